@@ -1,0 +1,84 @@
+// Function annotations, version tests and compiler identification.
+#pragma once
+
+#include <granum/config.hpp>
+
+#define KOKKOS_VERSION_LESS(major, minor, patch) (KOKKOS_VERSION < (major)*10000 + (minor)*100 + (patch))
+#define KOKKOS_VERSION_EQUAL(major, minor, patch) (KOKKOS_VERSION == (major)*10000 + (minor)*100 + (patch))
+#define KOKKOS_VERSION_GREATER(major, minor, patch) (KOKKOS_VERSION > (major)*10000 + (minor)*100 + (patch))
+#define KOKKOS_VERSION_LESS_EQUAL(major, minor, patch) (!KOKKOS_VERSION_GREATER(major, minor, patch))
+#define KOKKOS_VERSION_GREATER_EQUAL(major, minor, patch) (!KOKKOS_VERSION_LESS(major, minor, patch))
+
+#ifdef __NVCC__
+#define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)
+#endif
+#ifdef __clang__
+#define KOKKOS_COMPILER_CLANG (__clang_major__ * 100 + __clang_minor__ * 10 + __clang_patchlevel__)
+#elif defined(__GNUC__)
+#define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
+#endif
+
+#ifdef __CUDACC__
+#define GRANUM_HOST __host__
+#define GRANUM_DEVICE __device__
+#else
+#define GRANUM_HOST
+#define GRANUM_DEVICE
+#endif
+
+// nvcc reads each file twice. This is defined in the pass that makes GPU code.
+#ifdef __CUDA_ARCH__
+#define GRANUM_DEVICE_PASS
+#endif
+
+// Stands before a portable template that may be given host-only code because it never runs on a GPU.
+#ifdef __NVCC__
+#define GRANUM_ALLOW_HOST_CALLS _Pragma("nv_exec_check_disable")
+#else
+#define GRANUM_ALLOW_HOST_CALLS
+#endif
+
+#ifdef GRANUM_DEVICE_PASS
+#define GRANUM_UNROLL _Pragma("unroll")
+#define GRANUM_NO_UNROLL _Pragma("unroll 1")
+#else
+#define GRANUM_UNROLL
+#define GRANUM_NO_UNROLL
+#endif
+
+#define KOKKOS_FUNCTION GRANUM_HOST GRANUM_DEVICE
+#define KOKKOS_INLINE_FUNCTION KOKKOS_FUNCTION inline
+#define KOKKOS_FORCEINLINE_FUNCTION KOKKOS_FUNCTION inline __attribute__((always_inline))
+#define KOKKOS_RELOCATABLE_FUNCTION KOKKOS_FUNCTION
+#define KOKKOS_DEFAULTED_FUNCTION inline
+#define KOKKOS_INLINE_FUNCTION_DELETED inline
+#define KOKKOS_DEDUCTION_GUIDE KOKKOS_FUNCTION
+#define KOKKOS_LAMBDA [=] KOKKOS_FUNCTION
+#define KOKKOS_CLASS_LAMBDA [ =, *this ] KOKKOS_FUNCTION
+#define KOKKOS_FORCEINLINE_LAMBDA KOKKOS_LAMBDA
+#define KOKKOS_FORCEINLINE_CLASS_LAMBDA KOKKOS_CLASS_LAMBDA
+#define KOKKOS_IMPL_HOST_FUNCTION GRANUM_HOST
+#define KOKKOS_IMPL_DEVICE_FUNCTION GRANUM_DEVICE
+#define KOKKOS_RESTRICT __restrict__
+#define KOKKOS_DEPRECATED [[deprecated]]
+#define KOKKOS_DEPRECATED_WITH_COMMENT(comment) [[deprecated(comment)]]
+#define KOKKOS_ATTRIBUTE_NODISCARD [[nodiscard]]
+#define KOKKOS_MEMORY_ALIGNMENT 64
+
+// An extent that the caller left out.
+#define KOKKOS_INVALID_INDEX (~std::size_t(0))
+#define KOKKOS_IMPL_CTOR_DEFAULT_ARG KOKKOS_INVALID_INDEX
+
+// The argument stands in parentheses, so that it may hold commas.
+#define GRANUM_STRIP_PARENTHESES(...) __VA_ARGS__
+#ifdef GRANUM_DEVICE_PASS
+#define KOKKOS_IF_ON_DEVICE(code) \
+  { GRANUM_STRIP_PARENTHESES code }
+#define KOKKOS_IF_ON_HOST(code) \
+  {}
+#else
+#define KOKKOS_IF_ON_DEVICE(code) \
+  {}
+#define KOKKOS_IF_ON_HOST(code) \
+  { GRANUM_STRIP_PARENTHESES code }
+#endif

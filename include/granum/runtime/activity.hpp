@@ -1,0 +1,58 @@
+// How the library tells a tool what it does. With no tool listening, each report costs one branch.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace granum::detail {
+
+// True while any hook is set. Hooks change only while no other thread is in the library.
+extern bool tools_listening;
+
+enum class Activity { parallel_for, parallel_reduce, parallel_scan, fence };
+
+// The compiler's signature of this function, from which an unlabelled kernel's name is cut.
+template <class Functor>
+const char* signature_naming() {
+  return __PRETTY_FUNCTION__;
+}
+
+// Reports the begin and end of a kernel or fence.
+class ScopedActivity {
+ public:
+  ScopedActivity(Activity activity, std::string_view label, std::uint32_t device_id, const char* signature = nullptr)
+      : activity_(activity), reported_(tools_listening) {
+    if (reported_) [[unlikely]]
+      begin(label, device_id, signature);
+  }
+  ~ScopedActivity() {
+    if (reported_) [[unlikely]]
+      end();
+  }
+  ScopedActivity(const ScopedActivity&) = delete;
+  ScopedActivity& operator=(const ScopedActivity&) = delete;
+
+ private:
+  void begin(std::string_view label, std::uint32_t device_id, const char* signature);
+  void end() const;
+
+  Activity activity_;
+  bool reported_;
+  std::uint64_t id_ = 0;
+};
+
+// A block of memory as a tool sees it.
+struct ReportedMemory {
+  const char* space;
+  const char* label;
+  const void* data;
+};
+
+// Callers test tools_listening first.
+void report_allocation(const ReportedMemory& memory, std::size_t bytes);
+void report_deallocation(const ReportedMemory& memory, std::size_t bytes);
+void report_copy_begin(const ReportedMemory& to, const ReportedMemory& from, std::size_t bytes);
+void report_copy_end();
+
+}  // namespace granum::detail

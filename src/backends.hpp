@@ -1,0 +1,19 @@
+// What start-up asks of the back ends.
+#pragma once
+
+#include <iosfwd>
+
+namespace granum::detail {
+
+// The number of GPUs: 0 if there is none or no driver, -1 in a build with no GPU back end. Callable at any time.
+int count_devices() noexcept;
+
+// `threads` is 0 where the user left it open. `device` is -1 where there is no GPU to use.
+void start_backends(int threads, int device);
+void stop_backends();
+void describe_backends(std::ostream& out, bool verbose);
+
+// The size of the default host instance.
+int default_thread_count() noexcept;
+
+}  // namespace granum::detail

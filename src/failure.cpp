@@ -1,0 +1,60 @@
+// Formats and delivers error messages.
+#include <granum/base/failure.hpp>
+
+#include <atomic>
+#include <cstdarg>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+namespace granum::detail {
+namespace {
+
+std::atomic<bool> warnings_shown{true};
+
+std::string message(const char* format, std::va_list args) {
+  std::va_list again;
+  va_copy(again, args);
+  std::string text(std::vsnprintf(nullptr, 0, format, again), '\0');
+  va_end(again);
+  std::vsnprintf(text.data(), text.size() + 1, format, args);
+  return "granum: " + text;
+}
+
+}  // namespace
+
+void abort_host(const char* message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", message);
+  std::abort();
+}
+
+void fail(const char* format, ...) {
+  std::va_list args;
+  va_start(args, format);
+  const std::string text = message(format, args);
+  va_end(args);
+  abort_host(text.c_str());
+}
+
+void raise(const char* format, ...) {
+  std::va_list args;
+  va_start(args, format);
+  const std::string text = message(format, args);
+  va_end(args);
+  throw std::runtime_error(text);
+}
+
+void warn(const char* format, ...) {
+  if (!warnings_shown) return;
+  std::va_list args;
+  va_start(args, format);
+  std::fprintf(stderr, "%s\n", message(format, args).c_str());
+  va_end(args);
+}
+
+void set_warnings(bool shown) { warnings_shown = shown; }
+
+}  // namespace granum::detail
+
+bool Kokkos::show_warnings() noexcept { return granum::detail::warnings_shown; }
