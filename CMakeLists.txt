@@ -1,0 +1,62 @@
+# Builds the library, under the target and package names that Kokkos programs look for.
+cmake_minimum_required(VERSION 3.25)
+project(Granum VERSION 0.1.0 DESCRIPTION "An independent implementation of the Kokkos API" LANGUAGES CXX)
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+include(cmake/architectures.cmake)
+include(cmake/describe.cmake)
+include(cmake/kokkos_check.cmake)
+include(cmake/nvcc.cmake)
+
+# For our own targets only: clients choose their warnings.
+set(granum_warnings "")
+if(PROJECT_IS_TOP_LEVEL)
+  set(granum_warnings -Wall -Wextra -Wshadow -Wpedantic $<$<BOOL:${GRANUM_WERROR}>:-Werror>)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/host/*.cpp)
+add_library(kokkos ${sources})
+foreach(name IN ITEMS kokkos kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
+  add_library(Kokkos::${name} ALIAS kokkos)
+endforeach()
+set_target_properties(kokkos PROPERTIES
+  OUTPUT_NAME granum
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${Granum_VERSION}
+  SOVERSION ${Granum_VERSION_MAJOR}.${Granum_VERSION_MINOR})
+target_compile_features(kokkos PUBLIC cxx_std_20)
+target_compile_options(kokkos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${granum_cpu_flags}>" PRIVATE ${granum_warnings})
+target_include_directories(kokkos
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+
+find_package(Threads REQUIRED)
+target_link_libraries(kokkos PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+if(Kokkos_ENABLE_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  target_link_libraries(kokkos PUBLIC OpenMP::OpenMP_CXX)
+endif()
+
+if(Kokkos_ENABLE_CUDA)
+  include(cmake/cuda.cmake)
+endif()
+
+include(cmake/install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  set(granum_test_environment OMP_NUM_THREADS=4 KOKKOS_NUM_THREADS=4 OMP_WAIT_POLICY=passive)
+  if(GRANUM_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+  endif()
+  if(GRANUM_BUILD_TESTS)
+    add_subdirectory(tests)
+  endif()
+  if(GRANUM_BUILD_BENCHMARKS)
+    add_subdirectory(bench)
+  endif()
+endif()

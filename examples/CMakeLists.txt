@@ -1,0 +1,11 @@
+# Each example is a program, a test, and a target run_<name> that builds and runs it.
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE Kokkos::kokkos)
+  target_compile_options(${name} PRIVATE ${granum_warnings})
+  add_custom_target(run_${name} COMMAND ${name} USES_TERMINAL)
+  add_test(NAME example.${name} COMMAND ${name})
+  set_tests_properties(example.${name} PROPERTIES LABELS example ENVIRONMENT "${granum_test_environment}")
+endforeach()
