@@ -29,3 +29,34 @@ target_compile_options(granum_test_tool PRIVATE ${granum_warnings})
 target_link_libraries(granum_startup_tests PRIVATE GTest::gtest_main)
 target_compile_definitions(granum_startup_tests PRIVATE GRANUM_TEST_TOOL="$<TARGET_FILE:granum_test_tool>")
 add_dependencies(granum_startup_tests granum_test_tool)
+
+# The messages under test come from the host compiler, which cannot compile a CUDA build's kernels.
+if(NOT Kokkos_ENABLE_CUDA)
+  file(GLOB misuses CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} misuse/*.cpp)
+  foreach(source IN LISTS misuses)
+    cmake_path(GET source STEM name)
+    # Relative paths, so that the size of the output does not depend on where the clone is.
+    add_test(NAME misuse.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DCOMPILER=${CMAKE_CXX_COMPILER}
+              -DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID} -DGENERATED=${PROJECT_BINARY_DIR}/include
+              -P tests/build/misuse.cmake)
+    set_tests_properties(misuse.${name} PROPERTIES LABELS misuse)
+  endforeach()
+endif()
+
+add_test(NAME build.layers COMMAND ${CMAKE_COMMAND} -P tests/build/layers.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(build.layers PROPERTIES LABELS build)
+
+# A client project starts from the same choices as this build.
+set(settings "")
+foreach(name IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CXX_FLAGS)
+  string(APPEND settings "set(${name} [[${${name}}]] CACHE STRING \"\")\n")
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/client_settings.cmake "${settings}")
+foreach(route IN ITEMS installed embedded)
+  add_test(NAME build.${route}_client
+    COMMAND ${CMAKE_COMMAND} -DROUTE=${route} "-DGENERATOR=${CMAKE_GENERATOR}" "-DDEVICES=${Kokkos_DEVICES}"
+            -DGRANUM_SOURCE=${PROJECT_SOURCE_DIR} -DGRANUM_BUILD=${PROJECT_BINARY_DIR}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/build/client.cmake)
+  set_tests_properties(build.${route}_client PROPERTIES LABELS build ENVIRONMENT "${granum_test_environment}")
+endforeach()
