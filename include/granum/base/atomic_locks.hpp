@@ -65,10 +65,11 @@ template <class Unused>
 static LockClient lock_client(connect_lock_table<Unused>);
 
 template <LockClient*>
-struct Enrolled {};
+struct Enrolled;
 
 template <class Unused>
-struct LockTable : Enrolled<&lock_client<Unused>> {
+struct LockTable {
+  using Client = Enrolled<&lock_client<Unused>>;
   unsigned* locks;
 };
 

@@ -1,0 +1,4 @@
+// Kokkos::abort.
+#pragma once
+
+#include <granum/base/failure.hpp>

@@ -1,0 +1,4 @@
+// Array and to_array.
+#pragma once
+
+#include <granum/base/array.hpp>

@@ -1,0 +1,4 @@
+// bit_cast, popcount and the other bit functions.
+#pragma once
+
+#include <granum/base/bits.hpp>

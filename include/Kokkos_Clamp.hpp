@@ -1,0 +1,4 @@
+// clamp.
+#pragma once
+
+#include <granum/base/min_max.hpp>

@@ -1,0 +1,4 @@
+// The configuration and function annotation macros.
+#pragma once
+
+#include <granum/base/macros.hpp>

@@ -1,0 +1,6 @@
+// The common mathematical functions.
+#pragma once
+
+#include <cmath>
+
+#include <granum/base/math.hpp>

@@ -1,0 +1,4 @@
+// min, max and minmax.
+#pragma once
+
+#include <granum/base/min_max.hpp>

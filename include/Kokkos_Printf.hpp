@@ -1,0 +1,4 @@
+// Kokkos::printf.
+#pragma once
+
+#include <granum/base/failure.hpp>

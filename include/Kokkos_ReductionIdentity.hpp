@@ -1,0 +1,4 @@
+// reduction_identity.
+#pragma once
+
+#include <granum/base/reduction_identity.hpp>

@@ -1,0 +1,4 @@
+// kokkos_swap.
+#pragma once
+
+#include <granum/base/swap.hpp>
