@@ -2,3 +2,4 @@
 #pragma once
 
 #include <granum/base/bits.hpp>
+#include <granum/base/numeric_traits.hpp>

@@ -59,15 +59,17 @@ TEST_EVERY_SPACE(Atomics, EachOperationGivesItsResult) {
   EXPECT_EQ(0, (operation_failures<Exec, complex<double>>()));
 }
 
+template <class T, int Offset>
+struct alignas(16) Slots {
+  char gap[16 + Offset];
+  T values[3];
+};
+
 // Lanes of one warp take different branches to the same few values. Offset moves those off their size's alignment.
 template <class Exec, class T, int Offset = 0>
 bool loses_no_update() {
-  struct alignas(16) Slots {
-    char gap[16 + Offset];
-    T values[3];
-  };
   constexpr int n = 6000;
-  const Kokkos::View<Slots, Exec> slots("slots");
+  const Kokkos::View<Slots<T, Offset>, Exec> slots("slots");
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int i) {
         T* const target = &slots().values[i % 3];

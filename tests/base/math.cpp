@@ -102,6 +102,7 @@ TEST(Math, KeepsLongDoubleOnTheHost) {
   EXPECT_EQ(Kokkos::expl(2), std::exp(2.l));
   EXPECT_EQ(Kokkos::atan2(1, 3.l), std::atan2(1.l, 3.l));
   EXPECT_EQ(Kokkos::nexttoward(1.f, 2.l), std::nexttoward(1.f, 2.l));
+  EXPECT_EQ(Kokkos::sqrt(1 / complex(-9.l, -0.l)).imag(), std::sqrt(1 / 9.l));
 }
 
 // Compares with a wider std::complex on a grid that has both sides of every cut, the poles and the ends of the range.

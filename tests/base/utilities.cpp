@@ -117,15 +117,17 @@ TEST_EVERY_SPACE(ReductionIdentity, IsNeutralForEveryValue) {
         in::bit_ceil(T(x / 2)), in::rotl(x, shift), in::rotr(x, shift)                                                 \
   }
 
+template <class T>
+struct Case {
+  T x;
+  int shift;
+  Array<std::uint64_t, 11> expected;
+};
+
 template <class Exec, class T>
 void check_bits() {
-  struct Case {
-    T x;
-    int shift;
-    Array<std::uint64_t, 11> expected;
-  };
   constexpr int n = 1000;
-  const Kokkos::View<Case*, Exec> cases("cases", n);
+  const Kokkos::View<Case<T>*, Exec> cases("cases", n);
   const auto host = Kokkos::create_mirror_view(cases);
   std::mt19937_64 random(1);
   for (int i = 0; i < n; ++i) {

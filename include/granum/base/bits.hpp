@@ -36,7 +36,7 @@ KOKKOS_FUNCTION constexpr T byteswap(T x) noexcept {
   if constexpr (sizeof(T) == 1) {
     return x;
   } else {
-    using Unsigned = std::make_unsigned_t<T>;
+    using Unsigned = std::make_unsigned_t<std::remove_cv_t<T>>;
     Unsigned swapped = 0;
     for (unsigned i = 0; i < sizeof(T); ++i) swapped = Unsigned(swapped << 8 | (Unsigned(x) >> 8 * i & 0xFF));
     return T(swapped);

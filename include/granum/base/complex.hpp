@@ -7,6 +7,12 @@
 #include <granum/base/math.hpp>
 #include <granum/base/numbers.hpp>
 
+// nvcc warns of every long double constant, even one that only the host uses.
+#ifdef __NVCC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 20208
+#endif
+
 namespace granum::detail {
 
 // Exchanging the parts turns each hyperbolic function into its circular twin, with the signs of zeros right.
@@ -248,3 +254,7 @@ KOKKOS_FUNCTION complex<T> atan(const complex<T>& z) {
 }
 
 }  // namespace Kokkos
+
+#ifdef __NVCC__
+#pragma nv_diagnostic pop
+#endif

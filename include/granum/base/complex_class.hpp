@@ -9,6 +9,12 @@
 #include <granum/base/numeric_traits.hpp>
 #include <granum/base/reduction_identity.hpp>
 
+// nvcc warns of every long double constant, even one that only the host uses.
+#ifdef __NVCC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 20208
+#endif
+
 namespace Kokkos {
 template <class T>
 class complex;
@@ -284,3 +290,7 @@ struct std::tuple_element<I, Kokkos::complex<T>> {
   static_assert(I < 2, "tuple_element: a complex number has parts 0 and 1");
   using type = T;
 };
+
+#ifdef __NVCC__
+#pragma nv_diagnostic pop
+#endif

@@ -6,6 +6,12 @@
 
 #include <granum/base/macros.hpp>
 
+// nvcc warns of every long double constant, even one that only the host uses.
+#ifdef __NVCC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 20208
+#endif
+
 #define GRANUM_NUMERIC_TRAIT(name, applies, limit)               \
   template <class T>                                             \
   struct name {};                                                \
@@ -45,3 +51,7 @@ GRANUM_NUMERIC_TRAIT(max_exponent10, is_floating_point_v, max_exponent10)
 }  // namespace Kokkos
 
 #undef GRANUM_NUMERIC_TRAIT
+
+#ifdef __NVCC__
+#pragma nv_diagnostic pop
+#endif

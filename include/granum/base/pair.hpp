@@ -17,6 +17,13 @@ namespace Kokkos {
 
 template <class T1, class T2>
 struct pair {
+ private:
+  // Only a pair with a reference declares copy operations, to assign through it. A pair of values keeps the implicit
+  // ones and stays trivially copyable; with constraints in place of this, nvcc would not think so.
+  using IfReferences =
+      std::conditional_t<std::is_reference_v<T1> || std::is_reference_v<T2>, pair, granum::detail::NoPair>;
+
+ public:
   using first_type = T1;
   using second_type = T2;
 
@@ -24,7 +31,7 @@ struct pair {
   T2 second;
 
   pair() = default;
-  pair(const pair&) = default;
+  KOKKOS_FUNCTION constexpr pair(const IfReferences& other) : first(other.first), second(other.second) {}
 
   GRANUM_ALLOW_HOST_CALLS
   KOKKOS_FUNCTION constexpr pair(const T1& a, const T2& b) : first(a), second(b) {}
@@ -39,13 +46,7 @@ struct pair {
     requires(std::is_constructible_v<T1, const U&> && std::is_constructible_v<T2, const V&>)
   KOKKOS_FUNCTION constexpr pair(const std::pair<U, V>& other) : first(other.first), second(other.second) {}
 
-  // The copy assignment of a pair with a reference, which assigns through it. A pair of values keeps the implicit one
-  // and stays trivially copyable; with a constraint here, nvcc would not think so.
-  KOKKOS_FUNCTION constexpr pair& operator=(const std::conditional_t<std::is_reference_v<T1> || std::is_reference_v<T2>,
-                                                                     pair, granum::detail::NoPair>& other) {
-    if constexpr (std::is_reference_v<T1> || std::is_reference_v<T2>) operator=<T1, T2>(other);
-    return *this;
-  }
+  KOKKOS_FUNCTION constexpr pair& operator=(const IfReferences& other) { return operator=<T1, T2>(other); }
 
   GRANUM_ALLOW_HOST_CALLS
   template <class U, class V>
