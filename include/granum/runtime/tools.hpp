@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include <granum/base/macros.hpp>
+#include <granum/runtime/instance.hpp>
 
 #define KOKKOSP_INTERFACE_VERSION 20240906
 
@@ -179,20 +179,6 @@ class [[nodiscard]] ProfilingSection {
 
 }  // namespace Kokkos::Profiling
 
-namespace granum::detail {
-
-// A tool id holds, from the top, 8 bits of back-end type, the device and the instance.
-inline constexpr int tool_device_bits = 7;
-inline constexpr int tool_instance_bits = 17;
-
-// A number too large for its field wraps around.
-constexpr std::uint32_t pack_tool_id(std::uint32_t type, std::uint32_t device, std::uint32_t instance) {
-  return type << (tool_device_bits + tool_instance_bits) | device % (1u << tool_device_bits) << tool_instance_bits |
-         instance % (1u << tool_instance_bits);
-}
-
-}  // namespace granum::detail
-
 namespace Kokkos::Tools {
 
 using Profiling::allocateData, Profiling::deallocateData, Profiling::beginDeepCopy, Profiling::endDeepCopy;
@@ -238,15 +224,15 @@ constexpr DeviceType devicetype_from_uint32t(std::uint32_t type) {
 }
 
 constexpr ExecutionSpaceIdentifier identifier_from_devid(std::uint32_t id) {
-  using granum::detail::tool_device_bits, granum::detail::tool_instance_bits;
-  return {devicetype_from_uint32t(id >> (tool_device_bits + tool_instance_bits)),
-          (id >> tool_instance_bits) % (1u << tool_device_bits), id % (1u << tool_instance_bits)};
+  using granum::detail::device_id_bits, granum::detail::instance_id_bits;
+  return {devicetype_from_uint32t(id >> (device_id_bits + instance_id_bits)),
+          (id >> instance_id_bits) % (1u << device_id_bits), id % (1u << instance_id_bits)};
 }
 
 // The id under which a global fence is reported for this back end.
 template <class Exec>
 constexpr std::uint32_t device_id_root() {
-  return granum::detail::pack_tool_id(Exec::impl_device_type, 0, 0);
+  return Exec::impl_device_type << (granum::detail::device_id_bits + granum::detail::instance_id_bits);
 }
 
 template <class Exec>
