@@ -1,13 +1,12 @@
 # Adds the Cuda back end to the library.
 
-file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp)
-file(GLOB cuda_sources CONFIGURE_DEPENDS src/cuda/*.cpp)
-target_sources(kokkos PRIVATE ${gpu_sources} ${cuda_sources})
+file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp src/cuda/*.cpp)
+target_sources(kokkos PRIVATE ${gpu_sources})
 
 # nvcc takes several times as long as the host compiler, so it gets only the files with device code.
-set(kernel_sources ${sources} ${cuda_sources})
+set(kernel_sources ${sources} ${gpu_sources})
 list(FILTER kernel_sources INCLUDE REGEX "(_kernels|/atomic_locks)\\.cpp$")
-kokkos_compilation(SOURCE ${gpu_sources} ${kernel_sources})
+kokkos_compilation(SOURCE ${kernel_sources})
 
 # The runtime loads the driver on demand. Linking libcuda would stop programs from starting where there is none.
 target_link_libraries(kokkos PUBLIC CUDA::cudart)

@@ -38,6 +38,13 @@
 #define GRANUM_ALLOW_HOST_CALLS
 #endif
 
+// The host compiler sees only a stand-in for a __device__ lambda, and cannot ask what it takes.
+#ifdef __NVCC__
+#define GRANUM_IS_DEVICE_LAMBDA(Functor) __nv_is_extended_device_lambda_closure_type(Functor)
+#else
+#define GRANUM_IS_DEVICE_LAMBDA(Functor) false
+#endif
+
 #ifdef GRANUM_DEVICE_PASS
 #define GRANUM_UNROLL _Pragma("unroll")
 #define GRANUM_NO_UNROLL _Pragma("unroll 1")

@@ -1,0 +1,29 @@
+// The whole core: Views, parallel dispatch, start-up, tools and the basics.
+#pragma once
+
+#include <granum/base/array.hpp>
+#include <granum/base/atomics.hpp>
+#include <granum/base/bits.hpp>
+#include <granum/base/complex.hpp>
+#include <granum/base/courtesy.hpp>
+#include <granum/base/detection.hpp>
+#include <granum/base/math.hpp>
+#include <granum/base/min_max.hpp>
+#include <granum/base/numbers.hpp>
+#include <granum/base/numeric_traits.hpp>
+#include <granum/base/pair.hpp>
+#include <granum/base/swap.hpp>
+#include <granum/base/timer.hpp>
+#include <granum/parallel/for.hpp>
+#include <granum/parallel/local_copy.hpp>
+#include <granum/parallel/nested.hpp>
+#include <granum/parallel/reduce.hpp>
+#include <granum/parallel/scan.hpp>
+#include <granum/parallel/unique_token.hpp>
+#include <granum/runtime/startup.hpp>
+#include <granum/runtime/tools.hpp>
+#include <granum/space/malloc.hpp>
+#include <granum/space/partition.hpp>
+#include <granum/view/deep_copy.hpp>
+#include <granum/view/mirror.hpp>
+#include <granum/view/resize.hpp>

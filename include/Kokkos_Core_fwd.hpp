@@ -1,0 +1,4 @@
+// The core's names. Programs expect the rest of the core to come along.
+#pragma once
+
+#include <Kokkos_Core.hpp>

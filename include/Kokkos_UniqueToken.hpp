@@ -1,0 +1,4 @@
+// UniqueToken. Programs expect the rest of the core to come along.
+#pragma once
+
+#include <Kokkos_Core.hpp>

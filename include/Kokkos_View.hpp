@@ -1,0 +1,4 @@
+// View, with its copies and mirrors. Programs expect the rest of the core to come along.
+#pragma once
+
+#include <Kokkos_Core.hpp>

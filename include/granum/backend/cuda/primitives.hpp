@@ -1,0 +1,88 @@
+// What the GPU engine asks of a back end, in CUDA. Portable functions call these, so they exist in the host pass too,
+// where they are never run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <granum/base/macros.hpp>
+
+#ifdef __CUDA_ARCH__
+#define GRANUM_CUDA_ONLY(...) __VA_ARGS__
+#else
+#define GRANUM_CUDA_ONLY(...) __builtin_trap()
+#endif
+
+namespace granum::detail::gpu {
+
+inline constexpr unsigned warp_width = 32;
+// One bit for each lane of a warp.
+using LaneMask = std::uint32_t;
+
+// A block is `rows` rows of `lanes` threads. In a team, a row is a member and its threads are its vector lanes.
+KOKKOS_FORCEINLINE_FUNCTION unsigned lane() { GRANUM_CUDA_ONLY(return threadIdx.x); }
+KOKKOS_FORCEINLINE_FUNCTION unsigned lanes() { GRANUM_CUDA_ONLY(return blockDim.x); }
+KOKKOS_FORCEINLINE_FUNCTION unsigned row() { GRANUM_CUDA_ONLY(return threadIdx.y); }
+KOKKOS_FORCEINLINE_FUNCTION unsigned rows() { GRANUM_CUDA_ONLY(return blockDim.y); }
+KOKKOS_FORCEINLINE_FUNCTION unsigned block() { GRANUM_CUDA_ONLY(return blockIdx.x); }
+KOKKOS_FORCEINLINE_FUNCTION unsigned blocks() { GRANUM_CUDA_ONLY(return gridDim.x); }
+
+// A number that threads running at the same time rarely share.
+KOKKOS_FORCEINLINE_FUNCTION unsigned hardware_thread() {
+  GRANUM_CUDA_ONLY(unsigned sm; unsigned sms; unsigned warp; unsigned lane_in_warp; asm("mov.u32 %0, %%smid;" : "=r"(sm));
+                   asm("mov.u32 %0, %%nsmid;" : "=r"(sms)); asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
+                   asm("mov.u32 %0, %%laneid;" : "=r"(lane_in_warp)); return (warp * sms + sm) * warp_width + lane_in_warp);
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void sync_block() { GRANUM_CUDA_ONLY(__syncthreads()); }
+// A barrier that tells every thread whether any of them passed true.
+KOKKOS_FORCEINLINE_FUNCTION bool sync_block_any([[maybe_unused]] bool mine) {
+  GRANUM_CUDA_ONLY(return __syncthreads_or(mine) != 0);
+}
+KOKKOS_FORCEINLINE_FUNCTION void sync_lanes([[maybe_unused]] LaneMask mask) { GRANUM_CUDA_ONLY(__syncwarp(mask)); }
+
+// The `word` of lane `source`, which is taken modulo the warp width.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t shuffle_word([[maybe_unused]] LaneMask mask,
+                                                       [[maybe_unused]] std::uint32_t word,
+                                                       [[maybe_unused]] unsigned source) {
+  GRANUM_CUDA_ONLY(return __shfl_sync(mask, word, static_cast<int>(source)));
+}
+KOKKOS_FORCEINLINE_FUNCTION LaneMask ballot([[maybe_unused]] LaneMask mask, [[maybe_unused]] bool vote) {
+  GRANUM_CUDA_ONLY(return __ballot_sync(mask, vote));
+}
+KOKKOS_FORCEINLINE_FUNCTION unsigned highest_bit([[maybe_unused]] std::uint32_t bits) {
+  GRANUM_CUDA_ONLY(return 31 - __clz(static_cast<int>(bits)));
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void fence_device() { GRANUM_CUDA_ONLY(__threadfence()); }
+KOKKOS_FORCEINLINE_FUNCTION void fence_system() { GRANUM_CUDA_ONLY(__threadfence_system()); }
+
+// Returns the count so far. After `total` calls the counter is back at zero for the next launch.
+KOKKOS_FORCEINLINE_FUNCTION unsigned count_up([[maybe_unused]] std::uint32_t* counter, [[maybe_unused]] unsigned total) {
+  GRANUM_CUDA_ONLY(return atomicInc(counter, total - 1));
+}
+
+// Whole-word accesses that other blocks and the host see while the kernel runs. They order nothing else.
+template <class Word>
+KOKKOS_FORCEINLINE_FUNCTION Word load_live(const Word* word) {
+  return *static_cast<const volatile Word*>(word);
+}
+template <class Word>
+KOKKOS_FORCEINLINE_FUNCTION void store_live(Word* word, Word value) {
+  *static_cast<volatile Word*>(word) = value;
+}
+
+// The block's shared memory, of the size that the launch asked for.
+KOKKOS_FORCEINLINE_FUNCTION char* shared_memory() {
+  GRANUM_CUDA_ONLY(extern __shared__ __align__(128) char granum_shared_memory[]; return granum_shared_memory);
+}
+
+// Shared memory of the collectives' own. Only kernels that use it pay for it.
+inline constexpr unsigned exchange_words = 256;
+KOKKOS_INLINE_FUNCTION std::uint32_t* exchange_area() {
+  GRANUM_CUDA_ONLY(__shared__ __align__(16) std::uint32_t area[exchange_words]; return area);
+}
+
+}  // namespace granum::detail::gpu
+
+#undef GRANUM_CUDA_ONLY

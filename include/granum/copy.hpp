@@ -1,0 +1,4 @@
+// granum::copy.
+#pragma once
+
+#include <granum/view/deep_copy.hpp>

@@ -1,0 +1,46 @@
+// Chooses the engine of an execution space.
+#pragma once
+
+#include <granum/engine/host/drivers.hpp>
+#include <granum/engine/host/team.hpp>
+#include <granum/runtime/copy.hpp>
+
+#ifdef GRANUM_HAS_GPU
+#include <granum/engine/gpu/drivers.hpp>
+#include <granum/engine/gpu/team.hpp>
+#include <granum/engine/gpu/walk.hpp>
+#endif
+
+namespace granum::detail {
+
+template <bool OnGpu>
+struct EngineOn : host::Engine {
+  template <class Exec>
+  using Member = host::Member<Exec>;
+
+  // An Action has a static apply(char* to, const char* from) for one element.
+  template <class Action>
+  static ElementAction element_action() {
+    return {.host = [](char* to, std::size_t to_stride, const char* from, std::size_t from_stride, std::size_t n) {
+      for (std::size_t i = 0; i < n; ++i) Action::apply(to + i * to_stride, from + i * from_stride);
+    }};
+  }
+};
+
+#ifdef GRANUM_HAS_GPU
+template <>
+struct EngineOn<true> : gpu::Engine {
+  template <class Exec>
+  using Member = gpu::Member<Exec>;
+
+  template <class Action>
+  static ElementAction element_action() {
+    return {.gpu = gpu::apply_along<Action>};
+  }
+};
+#endif
+
+template <class Exec>
+using EngineOf = EngineOn<Exec::impl_on_gpu>;
+
+}  // namespace granum::detail

@@ -1,0 +1,147 @@
+// Reductions, scans and broadcasts over the lanes of a warp and the threads of a block, for values of any size.
+// Joins keep thread order, so an operation need only be associative.
+#pragma once
+
+#include <granum/backend/gpu.hpp>
+#include <granum/engine/team_base.hpp>
+
+namespace granum::detail::gpu {
+
+KOKKOS_FORCEINLINE_FUNCTION unsigned thread() { return row() * lanes() + lane(); }
+KOKKOS_FORCEINLINE_FUNCTION unsigned threads() { return rows() * lanes(); }
+
+// A value as the 32-bit words in which it travels.
+template <class T>
+struct Words {
+  static constexpr unsigned count = (sizeof(T) + 3) / 4;
+
+  Words() = default;
+  KOKKOS_FORCEINLINE_FUNCTION explicit Words(const T& value) { __builtin_memcpy(word, &value, sizeof(T)); }
+  KOKKOS_FORCEINLINE_FUNCTION void to(T& value) const { __builtin_memcpy(static_cast<void*>(&value), word, sizeof(T)); }
+
+  std::uint32_t word[count] = {};
+};
+
+// Adjacent lanes of one warp that act together.
+struct LaneGroup {
+  unsigned first;  // in the warp
+  unsigned size;
+  unsigned rank;  // of the calling lane
+
+  KOKKOS_FORCEINLINE_FUNCTION LaneMask mask() const { return ~LaneMask{0} >> (warp_width - size) << first; }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T from_rank(const T& value, unsigned source) const {
+    Words<T> words(value);
+    for (std::uint32_t& word : words.word) word = shuffle_word(mask(), word, first + source);
+    T result = value;
+    words.to(result);
+    return result;
+  }
+
+  // In these two only every `step`th lane takes part.
+  // Leaves the total in rank 0.
+  template <class Operation, class T>
+  KOKKOS_FORCEINLINE_FUNCTION void reduce(const Operation& operation, T& value, unsigned step) const {
+    for (unsigned distance = step; distance < size; distance *= 2) {
+      const bool has_partner = rank + distance < size;
+      T later = from_rank(value, has_partner ? rank + distance : rank);
+      if (has_partner) operation.join(value, later);
+    }
+  }
+
+  // Makes `value` the inclusive prefix, and returns the exclusive one.
+  template <class Operation, class T>
+  KOKKOS_FORCEINLINE_FUNCTION T prefix(const Operation& operation, T& value, unsigned step) const {
+    for (unsigned distance = step; distance < size; distance *= 2) {
+      T earlier = from_rank(value, rank >= distance ? rank - distance : rank);
+      if (rank >= distance) {
+        operation.join(earlier, value);
+        value = earlier;
+      }
+    }
+    const T before = from_rank(value, rank >= step ? rank - step : rank);
+    return rank >= step ? before : identity_of(operation);
+  }
+};
+
+// The calling thread's warp. The last one of a block may be short.
+KOKKOS_FORCEINLINE_FUNCTION LaneGroup this_warp() {
+  const unsigned rest = threads() - thread() / warp_width * warp_width;
+  return {0, rest < warp_width ? rest : warp_width, thread() % warp_width};
+}
+
+// The vector lanes of the calling team member.
+KOKKOS_FORCEINLINE_FUNCTION LaneGroup this_row() { return {row() * lanes() % warp_width, lanes(), lane()}; }
+
+template <class T>
+KOKKOS_FUNCTION void block_broadcast(T& value, bool is_source) {
+  Words<T> words(value);
+  std::uint32_t* const area = exchange_area();
+  for (unsigned first = 0; first < words.count; first += exchange_words) {
+    const unsigned count = words.count - first < exchange_words ? words.count - first : exchange_words;
+    if (is_source)
+      for (unsigned i = 0; i < count; ++i) area[i] = words.word[first + i];
+    sync_block();
+    for (unsigned i = 0; i < count; ++i) words.word[first + i] = area[i];
+    sync_block();
+  }
+  words.to(value);
+}
+
+// Each warp's lane `source` offers `value`. Leaves their join in `value`, and that of the earlier warps in `before`.
+template <class Operation, class T>
+KOKKOS_FUNCTION void join_warps(const Operation& operation, T& value, unsigned source, T& before) {
+  constexpr unsigned count = Words<T>::count;
+  constexpr unsigned most_warps = 1024 / warp_width;
+  const unsigned warps = (threads() + warp_width - 1) / warp_width;
+  const unsigned warp = thread() / warp_width;
+  const bool is_source = thread() % warp_width == source;
+  const bool all_at_once = count * most_warps <= exchange_words || count * warps <= exchange_words;
+  std::uint32_t* const area = exchange_area();
+  const Words<T> mine(value);
+
+  if (all_at_once) {
+    if (is_source)
+      for (unsigned i = 0; i < count; ++i) area[warp * count + i] = mine.word[i];
+    sync_block();
+  }
+  GRANUM_NO_UNROLL
+  for (unsigned other = 0; other < warps; ++other) {
+    Words<T> words = mine;
+    if (all_at_once)
+      for (unsigned i = 0; i < count; ++i) words.word[i] = area[other * count + i];
+    else
+      block_broadcast(words, is_source && other == warp);
+    T theirs = value;
+    words.to(theirs);
+    if (other == 0) {
+      value = theirs;
+    } else {
+      if (other == warp) before = value;
+      operation.join(value, theirs);
+    }
+  }
+  sync_block();
+}
+
+// Joins the values of every `step`th thread, and gives all threads the total.
+template <class Operation, class T>
+KOKKOS_FUNCTION void block_reduce(const Operation& operation, T& value, unsigned step) {
+  this_warp().reduce(operation, value, step);
+  T unused = value;
+  join_warps(operation, value, 0, unused);
+}
+
+// Returns the exclusive prefix over every `step`th thread, and leaves the total in `value`.
+template <class Operation, class T>
+KOKKOS_FUNCTION T block_prefix(const Operation& operation, T& value, unsigned step) {
+  const LaneGroup warp = this_warp();
+  T in_warp = warp.prefix(operation, value, step);
+  T before = identity_of(operation);
+  join_warps(operation, value, warp.size - step, before);
+  operation.join(before, in_warp);
+  return before;
+}
+
+}  // namespace granum::detail::gpu

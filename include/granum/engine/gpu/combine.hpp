@@ -1,0 +1,132 @@
+// How the threads of a kernel combine their values into one result, in a fixed order, and deliver it.
+#pragma once
+
+#include <new>
+
+#include <granum/engine/gpu/collectives.hpp>
+#include <granum/runtime/gpu.hpp>
+
+namespace granum::detail::gpu {
+
+// Larger values would spill from registers anyway.
+template <class Reduction>
+inline constexpr bool in_registers = !Reduction::is_array && sizeof(typename Reduction::value_type) <= 256;
+
+template <class Reduction>
+ValueSize value_size(const Reduction& reduction) {
+  using Value = typename Reduction::value_type;
+  return {sizeof(Value) * reduction.count(), alignof(Value), in_registers<Reduction>, reduction.waits()};
+}
+
+// A reduction and its functor as an operation for the collectives.
+template <class Reduction, class Functor>
+struct Bound {
+  using value_type = typename Reduction::value_type;
+  KOKKOS_FUNCTION void init(value_type& value) const { reduction.init(functor, &value); }
+  KOKKOS_FUNCTION void join(value_type& into, value_type& from) const { reduction.join(functor, &into, &from); }
+
+  const Reduction& reduction;
+  const Functor& functor;
+};
+
+// True in the block that finishes last, which then sees everything that the others wrote.
+GRANUM_DEVICE inline bool finishes_last(std::uint32_t* finished_blocks) {
+  sync_block();
+  if (blocks() == 1) return true;
+  bool last = false;
+  if (thread() == 0) {
+    fence_device();
+    last = count_up(finished_blocks, blocks()) == blocks() - 1;
+    if (last) fence_device();
+  }
+  return sync_block_any(last);
+}
+
+// Tells the polling host that the result, and all else that the kernel wrote, is there.
+GRANUM_DEVICE inline void ring(const Mailbox& mailbox) {
+  fence_system();
+  store_live(mailbox.tag, mailbox.stamp);
+}
+
+template <class Value>
+GRANUM_DEVICE void copy_bytes(void* to, const Value* from, std::size_t count) {
+  if constexpr (std::is_trivially_copy_assignable_v<Value>)
+    for (std::size_t i = 0; i < count; ++i) static_cast<Value*>(to)[i] = from[i];
+  else
+    __builtin_memcpy(to, static_cast<const void*>(from), count * sizeof(Value));
+}
+
+// One thread's accumulator.
+template <class Reduction, class Functor>
+class Accumulator {
+  using Value = typename Reduction::value_type;
+  static constexpr bool in_memory = !in_registers<Reduction>;
+
+ public:
+  GRANUM_DEVICE Accumulator(const Reduction& reduction, const Functor& functor, const Combining& combining)
+      : operation_{reduction, functor}, combining_(combining) {
+    if constexpr (in_memory) {
+      char* const slots = combining.slots != nullptr
+                              ? combining.slots + std::size_t{block()} * threads() * combining.slot_bytes
+                              : shared_memory();
+      storage_ = reinterpret_cast<Value*>(slots + thread() * combining.slot_bytes);
+      for (std::size_t i = 0; i < reduction.count(); ++i) new (storage_ + i) Value();
+    }
+    operation_.init(*get());
+  }
+
+  GRANUM_DEVICE Value* get() {
+    if constexpr (in_memory)
+      return storage_;
+    else
+      return &storage_;
+  }
+
+  // Called by all threads. Only the value of every `step`th one counts.
+  GRANUM_DEVICE void deliver(unsigned step) {
+    const Reduction& reduction = operation_.reduction;
+    const std::size_t count = reduction.count();
+    auto* const partials = static_cast<Value*>(combining_.partials);
+    // The last block goes round twice: for its own threads' values, then for those of all blocks.
+    GRANUM_NO_UNROLL
+    for (bool whole = blocks() == 1;; whole = true) {
+      reduce_block(step);
+      if (whole) break;
+      if (thread() == 0) copy_bytes(partials + block() * count, get(), count);
+      if (!finishes_last(combining_.finished_blocks)) return;
+      operation_.init(*get());
+      for (unsigned other = thread(); other < blocks(); other += threads())
+        operation_.join(*get(), partials[other * count]);
+      step = 1;
+    }
+    if (thread() != 0) return;
+    reduction.final(operation_.functor, get());
+    reduction.template store<true>(get());
+    if (combining_.mailbox.value != nullptr) {
+      copy_bytes(combining_.mailbox.value, get(), count);
+      ring(combining_.mailbox);
+    }
+  }
+
+ private:
+  // Leaves the block's total with thread 0, after a barrier.
+  GRANUM_DEVICE void reduce_block(unsigned step) {
+    if constexpr (in_memory) {
+      for (unsigned distance = step; distance < threads(); distance *= 2) {
+        sync_block();
+        char* const partner = reinterpret_cast<char*>(storage_) + distance * combining_.slot_bytes;
+        if (thread() % (2 * distance) == 0 && thread() + distance < threads())
+          operation_.join(*storage_, *reinterpret_cast<Value*>(partner));
+      }
+      sync_block();
+    } else {
+      block_reduce(operation_, storage_, step);
+    }
+  }
+
+  Bound<Reduction, Functor> operation_;
+  const Combining& combining_;
+  std::conditional_t<in_memory, Value*, Value> storage_{};
+};
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,183 @@
+// The GPU engine. A driver is the body of a kernel: it takes the functor and runs its share of the work.
+#pragma once
+
+#include <granum/engine/gpu/scan.hpp>
+#include <granum/engine/gpu/tiles.hpp>
+
+namespace granum::detail::gpu {
+
+template <class Form>
+struct BoxFor {
+  template <class Functor>
+  GRANUM_DEVICE void operator()(const Functor& functor) const {
+    Cells<Form> cells = tiles.cells_in(block());
+    // Loads cannot move above the previous item's stores, so unrolling would only cost registers.
+    GRANUM_NO_UNROLL
+    for (std::uint32_t step = 0; step < cells.count; ++step) Form::call(functor, cells.at(step));
+  }
+
+  Tiles<Form> tiles;
+};
+
+template <class Form, class Reduction>
+struct BoxReduce {
+  template <class Functor>
+  GRANUM_DEVICE void operator()(const Functor& functor) const {
+    Accumulator<Reduction, Functor> accumulator(reduction, functor, combining);
+    GRANUM_NO_UNROLL
+    for (std::uint32_t tile = block(); tile < tiles.counts.tiles; tile += blocks()) {
+      Cells<Form> cells = tiles.cells_in(tile);
+      for (std::uint32_t step = 0; step < cells.count; ++step)
+        reduction.template accumulate<Form>(functor, cells.at(step), accumulator.get());
+    }
+    accumulator.deliver(1);
+  }
+
+  Tiles<Form> tiles;
+  Combining combining;
+  Reduction reduction;
+};
+
+// Whether the block has another team to run. If so, that team must not touch scratch that this one still reads.
+GRANUM_DEVICE inline bool next_team(const TeamPlan& plan, unsigned& league_rank) {
+  league_rank += blocks();
+  if (league_rank >= static_cast<unsigned>(plan.league_size)) return false;
+  if (plan.shared_bytes != 0 || plan.global_bytes != 0) sync_block();
+  return true;
+}
+
+template <class Form>
+struct LeagueFor {
+  template <class Functor>
+  GRANUM_DEVICE void operator()(const Functor& functor) const {
+    unsigned rank = block();
+    do {
+      typename Form::Member member(plan, static_cast<int>(rank));
+      Form::call(functor, member);
+    } while (next_team(plan, rank));
+  }
+
+  TeamPlan plan;
+};
+
+template <class Form, class Reduction>
+struct LeagueReduce {
+  template <class Functor>
+  GRANUM_DEVICE void operator()(const Functor& functor) const {
+    Accumulator<Reduction, Functor> accumulator(reduction, functor, combining);
+    unsigned rank = block();
+    for (bool more = plan.league_size > 0; more; more = next_team(plan, rank)) {
+      typename Form::Member member(plan, static_cast<int>(rank));
+      reduction.template accumulate<Form>(functor, member, accumulator.get());
+    }
+    // A member's value is that of its first lane.
+    accumulator.deliver(lanes());
+  }
+
+  TeamPlan plan;
+  Combining combining;
+  Reduction reduction;
+};
+
+// Runs a driver on a functor too large to be a kernel argument.
+template <class Driver>
+struct Indirect {
+  template <class Functor>
+  GRANUM_DEVICE void operator()(const Functor* functor) const {
+    driver(*functor);
+  }
+
+  Driver driver;
+};
+
+template <class Driver, class Functor, unsigned MaxThreads = 0, unsigned MinBlocks = 0>
+struct Kernel {
+  static constexpr bool by_value = sizeof(Driver) + sizeof(Functor) <= max_argument_bytes;
+
+  static const void* entry() {
+    if constexpr (by_value)
+      return kernel_entry<Driver, Functor, MaxThreads, MinBlocks>();
+    else
+      return kernel_entry<Indirect<Driver>, const Functor*, MaxThreads, MinBlocks>();
+  }
+
+  static void run(Launch& launch, const Driver& driver, const Functor& functor) {
+    if constexpr (by_value) {
+      launch.run(&driver, __builtin_addressof(functor));
+    } else {
+      const void* const copy = launch.upload(__builtin_addressof(functor), sizeof(Functor));
+      launch.run(&driver, &copy);
+    }
+  }
+};
+
+template <class Form, class Driver, class Functor>
+using KernelFor = Kernel<Driver, Functor, Form::LaunchBounds::maxTperB, Form::LaunchBounds::minBperSM>;
+
+template <class Reduction>
+void collect(Launch& launch, const Reduction& reduction) {
+  if (reduction.waits())
+    reduction.template store<false>(static_cast<const typename Reduction::value_type*>(launch.collect()));
+}
+
+struct Engine {
+  template <class Form, class Functor, bool IsFor>
+  static TeamSizes team_sizes(Executor executor, const League& league) {
+    constexpr int bound = Form::LaunchBounds::maxTperB;
+    // A reduction's kernel depends on its results, which are not known here, so the answer must hold for any.
+    if constexpr (IsFor)
+      return gpu::team_sizes(executor, league, KernelFor<Form, LeagueFor<Form>, Functor>::entry(), 0);
+    else
+      return gpu::team_sizes(executor, league, nullptr, bound > 0 ? bound : always_launchable_threads);
+  }
+
+  template <class Form, class Functor>
+  static void run_for(const Dispatch& dispatch, const Box& box, const Functor& functor) {
+    using K = KernelFor<Form, BoxFor<Form>, Functor>;
+    Launch launch(dispatch, K::entry());
+    BoxFor<Form> driver;
+    driver.tiles.counts = launch.plan_box(box, driver.tiles.axes);
+    K::run(launch, driver, functor);
+  }
+
+  template <class Form, class Functor>
+  static void run_for(const Dispatch& dispatch, const League& league, const Functor& functor) {
+    using K = KernelFor<Form, LeagueFor<Form>, Functor>;
+    Launch launch(dispatch, K::entry());
+    K::run(launch, {launch.plan_league(league)}, functor);
+  }
+
+  template <class Form, class Functor, class Reduction>
+  static void run_reduce(const Dispatch& dispatch, const Box& box, const Functor& functor, const Reduction& reduction) {
+    using K = KernelFor<Form, BoxReduce<Form, Reduction>, Functor>;
+    BoxReduce<Form, Reduction> driver{{}, {}, reduction};
+    Launch launch(dispatch, K::entry());
+    driver.tiles.counts = launch.plan_box(box, driver.tiles.axes, value_size(reduction), driver.combining);
+    K::run(launch, driver, functor);
+    collect(launch, reduction);
+  }
+
+  template <class Form, class Functor, class Reduction>
+  static void run_reduce(const Dispatch& dispatch, const League& league, const Functor& functor,
+                         const Reduction& reduction) {
+    using K = KernelFor<Form, LeagueReduce<Form, Reduction>, Functor>;
+    LeagueReduce<Form, Reduction> driver{{}, {}, reduction};
+    Launch launch(dispatch, K::entry());
+    driver.plan = launch.plan_league(league, value_size(reduction), driver.combining);
+    K::run(launch, driver, functor);
+    collect(launch, reduction);
+  }
+
+  template <class Form, class Functor, class Reduction>
+  static void run_scan(const Dispatch& dispatch, const Box& box, const Functor& functor, const Reduction& reduction) {
+    // The scan needs whole warps, so it sets its own block size and ignores launch bounds.
+    using K = Kernel<ScanDriver<Form, Reduction>, Functor>;
+    ScanDriver<Form, Reduction> driver{{}, reduction};
+    Launch launch(dispatch, K::entry());
+    driver.plan = launch.plan_scan(box, value_size(reduction));
+    K::run(launch, driver, functor);
+    collect(launch, reduction);
+  }
+};
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,172 @@
+// The GPU scan: one pass, in which each tile learns its prefix by looking back at earlier ones.
+#pragma once
+
+#include <granum/engine/gpu/combine.hpp>
+
+namespace granum::detail::gpu {
+
+// Values that running blocks show each other. Each 64-bit word holds 32 bits of a value and the launch's stamp, so a
+// reader needs no fence to know that it is complete, and no launch has to clear them.
+template <class T>
+class StatusBoard {
+ public:
+  GRANUM_DEVICE explicit StatusBoard(const ScanPlan& plan) : words_(plan.status), stamp_(plan.stamp) {}
+
+  GRANUM_DEVICE void post(std::size_t slot, const T& value) const {
+    const Words<T> words(value);
+    for (unsigned i = 0; i < words.count; ++i)
+      store_live(words_ + slot * words.count + i, std::uint64_t{stamp_} << 32 | words.word[i]);
+  }
+
+  GRANUM_DEVICE bool read(std::size_t slot, T& value) const {
+    Words<T> words;
+    bool complete = true;
+    for (unsigned i = 0; i < words.count; ++i) {
+      const std::uint64_t word = load_live(words_ + slot * words.count + i);
+      complete &= word >> 32 == stamp_;
+      words.word[i] = static_cast<std::uint32_t>(word);
+    }
+    if (complete) words.to(value);
+    return complete;
+  }
+
+ private:
+  std::uint64_t* words_;
+  std::uint32_t stamp_;
+};
+
+// Run by a block's first warp: returns the join of all tiles before `tile`.
+//
+// The association must not depend on timing, or floats would differ from run to run. So tiles form groups of a warp's
+// width, joined in a fixed tree, and groups are joined strictly left to right: starting from any group's published
+// prefix then gives the same bits.
+template <class Operation, class T>
+GRANUM_DEVICE T look_back(const Operation& operation, const ScanPlan& plan, unsigned tile, const T& tile_total) {
+  constexpr std::size_t total_slot = warp_width;
+  constexpr std::size_t prefix_slot = warp_width + 1;
+  constexpr std::size_t group_slots = scan_group_slots(warp_width);
+  const StatusBoard<T> board(plan);
+  const LaneGroup warp{0, warp_width, lane()};
+  const unsigned group = tile / warp_width;
+  const unsigned place = tile % warp_width;
+  const std::size_t slots = group * group_slots;
+  const bool closes_group = place == warp_width - 1 && lane() == place;
+
+  T value = lane() == place ? tile_total : identity_of(operation);
+  if (lane() == place) board.post(slots + place, value);
+  for (bool known = lane() >= place; ballot(warp.mask(), !known) != 0;) known = known || board.read(slots + lane(), value);
+  T in_group = warp.from_rank(warp.prefix(operation, value, 1), place);
+  if (closes_group) board.post(slots + total_slot, value);
+
+  T before = identity_of(operation);
+  if (group > 0) {
+    // The highest lane watches the previous group.
+    const bool watches = group + lane() >= warp_width;
+    const std::size_t watched = (std::size_t{group} + lane() - warp_width) * group_slots;
+    T prefix = before;
+    T total = before;
+    unsigned start = 0;
+    for (bool enough = false; !enough;) {
+      const bool has_prefix = watches && board.read(watched + prefix_slot, prefix);
+      const bool has_total = watches && board.read(watched + total_slot, total);
+      const LaneMask prefixes = ballot(warp.mask(), has_prefix);
+      const LaneMask missing = ballot(warp.mask(), !has_total);
+      start = highest_bit(prefixes | 1);
+      enough = prefixes != 0 && missing >> start >> 1 == 0;
+    }
+    before = warp.from_rank(prefix, start);
+    for (unsigned later = start + 1; later < warp_width; ++later) {
+      T next = warp.from_rank(total, later);
+      operation.join(before, next);
+    }
+  }
+  if (closes_group) {
+    T through = before;
+    operation.join(through, value);
+    board.post(slots + prefix_slot, through);
+  }
+  operation.join(before, in_group);
+  return before;
+}
+
+template <class Form, class Reduction>
+struct ScanDriver {
+  using Value = typename Reduction::value_type;
+  using Counter = typename Form::Counter;
+
+  template <class Functor>
+  GRANUM_DEVICE void operator()(const Functor& functor) const {
+    const Bound<Reduction, Functor> operation{reduction, functor};
+    // Blocks may start in any order; tickets make sure that a tile waits only for tiles that have started.
+    unsigned tile = 0;
+    if (blocks() > 1) {
+      if (lane() == 0) tile = count_up(plan.tickets, blocks());
+      block_broadcast(tile, lane() == 0);
+    }
+
+    // A warp calls the functor on adjacent items, but each lane sums a run of its own. Shared memory turns one order
+    // into the other, with a gap after each run against bank conflicts.
+    const unsigned items = 1U << plan.log_items;
+    const unsigned rank = lane() % warp_width;
+    const unsigned warp_start = lane() - rank;
+    Value* const stage = reinterpret_cast<Value*>(shared_memory()) + warp_start * (items + 1);
+    Value* const run = stage + rank * (items + 1);
+    const auto staged = [&](unsigned item) -> Value& { return stage[item + (item >> plan.log_items)]; };
+    const std::uint64_t first = (std::uint64_t{tile} * lanes() + warp_start) << plan.log_items;
+    const std::uint64_t left = plan.extent > first ? plan.extent - first : 0;
+    const unsigned present = left < items * warp_width ? static_cast<unsigned>(left) : items * warp_width;
+    const unsigned rounds = (present + warp_width - 1 - rank) / warp_width;
+    const auto index = [&](unsigned item) { return static_cast<Counter>(plan.begin + first + item); };
+
+    for (unsigned round = 0; round < rounds; ++round) {
+      const unsigned item = round * warp_width + rank;
+      const Counter i = index(item);
+      Value value = identity_of(operation);
+      Form::call(functor, &i, value, false);
+      staged(item) = value;
+    }
+    GRANUM_NO_UNROLL
+    for (unsigned round = rounds; round < items; ++round) staged(round * warp_width + rank) = identity_of(operation);
+    sync_lanes(~LaneMask{0});
+
+    Value total = run[0];
+    for (unsigned k = 1; k < items; ++k) operation.join(total, run[k]);
+    Value in_tile = block_prefix(operation, total, 1);
+    Value running = identity_of(operation);
+    if (blocks() > 1) {
+      if (lane() < warp_width) running = look_back(operation, plan, tile, total);
+      block_broadcast(running, lane() == 0);
+    }
+    operation.join(running, in_tile);
+    for (unsigned k = 0; k < items; ++k) {
+      Value own = run[k];
+      run[k] = running;
+      operation.join(running, own);
+    }
+    sync_lanes(~LaneMask{0});
+
+    Value value = identity_of(operation);
+    for (unsigned round = 0; round < rounds; ++round) {
+      const unsigned item = round * warp_width + rank;
+      const Counter i = index(item);
+      value = staged(item);
+      Form::call(functor, &i, value, true);
+    }
+
+    // The total is what the last item's call left, so that it agrees to the bit with what that call stored.
+    const bool has_total = plan.extent == 0 ? lane() == 0 : left == present && present > 0 && (present - 1) % warp_width == rank;
+    if (has_total) {
+      reduction.template store<true>(&value);
+      if (plan.mailbox.value != nullptr) {
+        copy_bytes(plan.mailbox.value, &value, 1);
+        if (blocks() > 1) fence_system();
+      }
+    }
+    if (plan.mailbox.value != nullptr && finishes_last(plan.finished_blocks) && lane() == 0) ring(plan.mailbox);
+  }
+
+  ScanPlan plan;
+  Reduction reduction;
+};
+
+}  // namespace granum::detail::gpu

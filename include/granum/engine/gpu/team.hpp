@@ -1,0 +1,135 @@
+// The team handle of the GPU engine. A team is a block, a member is a row of it, and vector lanes are its threads.
+#pragma once
+
+#include <granum/engine/gpu/collectives.hpp>
+#include <granum/runtime/gpu.hpp>
+
+namespace granum::detail::gpu {
+
+template <class Exec>
+class Member : public TeamBase<Member<Exec>, Exec> {
+  using Base = TeamBase<Member, Exec>;
+
+ public:
+  // A plain call: the nested functions are portable, so they cannot use the device-only Caller.
+  struct Call {
+    template <class Body, class... Args>
+    KOKKOS_FORCEINLINE_FUNCTION static void call(const Body& body, Args&&... args) {
+      body(static_cast<Args&&>(args)...);
+    }
+  };
+  using Base::team_broadcast;
+
+  Member() = default;
+  KOKKOS_FUNCTION Member(const TeamPlan& plan, int league_rank)
+      : Base(league_rank, plan.league_size,
+             {shared_memory(), plan.shared_bytes, plan.global_scratch + block() * plan.global_pitch,
+              plan.global_bytes}) {}
+
+  KOKKOS_FUNCTION int team_rank() const noexcept { return static_cast<int>(row()); }
+  KOKKOS_FUNCTION int team_size() const noexcept { return static_cast<int>(rows()); }
+  KOKKOS_FUNCTION void team_barrier() const { sync_block(); }
+
+  template <class T>
+  KOKKOS_FUNCTION void team_broadcast(T& value, int source) const {
+    block_broadcast(value, team_rank() == source && lane() == 0);
+  }
+
+  template <Level L>
+  KOKKOS_FUNCTION bool impl_leads() const {
+    return rank_in<L>() == 0;
+  }
+  KOKKOS_FUNCTION void impl_sync_lanes() const { sync_lanes(this_row().mask()); }
+  template <class T>
+  KOKKOS_FUNCTION void impl_broadcast_to_lanes(T& value) const {
+    value = this_row().from_rank(value, 0);
+  }
+
+  template <Level L, class Index, class Body, class... Rest>
+  KOKKOS_FORCEINLINE_FUNCTION void impl_for(Index begin, Index end, const Body& body, Rest&&... rest) const {
+    // Counting rounds cannot overflow near the end of Index, and tells the compiler how far it may unroll.
+    const Size<Index> count = extent(begin, end);
+    const Size<Index> width = size_of<L>();
+    const Size<Index> rank = rank_in<L>();
+    const Size<Index> rounds = rank < count ? divide<L>(count - rank - 1) + 1 : 0;
+    for (Size<Index> round = 0; round < rounds; ++round)
+      body(static_cast<Index>(static_cast<Size<Index>>(begin) + rank + round * width), rest...);
+  }
+
+  template <Level L, class Operation, class T>
+  KOKKOS_FUNCTION void impl_reduce(const Operation& operation, T& value) const {
+    T total = value;
+    if constexpr (L == Level::vector) {
+      this_row().reduce(operation, total, 1);
+      impl_broadcast_to_lanes(total);
+    } else {
+      block_reduce(operation, total, step<L>());
+    }
+    value = total;
+  }
+
+  // Returns the join of the lower ranks' values, and leaves the join of all in `value`.
+  template <Level L, class Operation, class T>
+  KOKKOS_FUNCTION T impl_prefix(const Operation& operation, T& value) const {
+    if constexpr (L == Level::vector) {
+      const T before = this_row().prefix(operation, value, 1);
+      value = this_row().from_rank(value, lanes() - 1);
+      return before;
+    } else {
+      // A member's value is that of its first lane.
+      if (step<L>() > 1) impl_broadcast_to_lanes(value);
+      return block_prefix(operation, value, step<L>());
+    }
+  }
+
+  template <Level L, class Index, class Body, class Operation>
+  KOKKOS_FUNCTION auto impl_scan(Index begin, Index end, const Body& body, const Operation& operation) const {
+    auto carry = identity_of(operation);
+    const Size<Index> count = extent(begin, end);
+    const Size<Index> rounds = count > 0 ? divide<L>(count - 1) + 1 : 0;
+    for (Size<Index> round = 0; round < rounds; ++round) {
+      const Size<Index> first = round * size_of<L>();
+      const bool inside = rank_in<L>() < count - first;
+      const auto i = static_cast<Index>(static_cast<Size<Index>>(begin) + first + rank_in<L>());
+      auto value = identity_of(operation);
+      if (inside) body(i, value, false);
+      auto before = impl_prefix<L>(operation, value);
+      auto running = carry;
+      operation.join(running, before);
+      if (inside) body(i, running, true);
+      operation.join(carry, value);
+    }
+    return carry;
+  }
+
+ private:
+  template <class Index>
+  using Size = std::make_unsigned_t<std::common_type_t<Index, int>>;
+
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION static Size<Index> extent(Index begin, Index end) {
+    return begin < end ? static_cast<Size<Index>>(end) - static_cast<Size<Index>>(begin) : 0;
+  }
+
+  template <Level L>
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned rank_in() {
+    return L == Level::thread ? row() : L == Level::vector ? lane() : thread();
+  }
+  template <Level L>
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned size_of() {
+    return L == Level::thread ? rows() : L == Level::vector ? lanes() : threads();
+  }
+  template <Level L>
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned step() {
+    return L == Level::thread ? lanes() : 1;
+  }
+
+  // Vector lengths are powers of two, and most team sizes are.
+  template <Level L, class N>
+  KOKKOS_FORCEINLINE_FUNCTION static N divide(N n) {
+    const unsigned width = size_of<L>();
+    return L == Level::vector || (width & (width - 1)) == 0 ? n >> highest_bit(width) : n / width;
+  }
+};
+
+}  // namespace granum::detail::gpu

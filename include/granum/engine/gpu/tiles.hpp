@@ -1,0 +1,57 @@
+// How the threads of a block find their cells of a box.
+#pragma once
+
+#include <granum/backend/gpu.hpp>
+#include <granum/engine/forms.hpp>
+#include <granum/runtime/gpu.hpp>
+
+namespace granum::detail::gpu {
+
+// The cells of one thread: `count` of them, a fixed distance apart along the last axis.
+template <class Form>
+struct Cells {
+  using Counter = typename Form::Counter;
+  // Unsigned, so that stepping past the last cell may wrap.
+  using Offset = std::conditional_t<(sizeof(Counter) > 4), std::uint64_t, std::uint32_t>;
+
+  GRANUM_DEVICE const Counter* at(std::uint32_t step) {
+    cell[Form::rank - 1] = static_cast<Counter>(first + step * distance);
+    return cell;
+  }
+
+  Counter cell[Form::rank];
+  Offset first;
+  std::uint32_t distance;
+  std::uint32_t count;
+};
+
+template <class Form>
+struct Tiles {
+  GRANUM_DEVICE Cells<Form> cells_in(std::uint32_t tile) const {
+    using Offset = typename Cells<Form>::Offset;
+    Cells<Form> cells;
+    std::uint32_t thread = lane();
+    bool inside = true;
+    GRANUM_UNROLL
+    for (int d = 0; d < Form::rank - 1; ++d) {
+      const Offset corner = Offset{axes[d].tiles.split(tile)} * axes[d].threads.value();
+      const std::uint32_t local = axes[d].threads.split(thread);
+      inside &= local < static_cast<Offset>(axes[d].extent) - corner;
+      cells.cell[d] = static_cast<typename Form::Counter>(static_cast<Offset>(axes[d].begin) + corner + local);
+    }
+    const Axis& last = axes[Form::rank - 1];
+    cells.distance = last.threads.value();
+    const std::uint32_t length = cells.distance * counts.steps;
+    const Offset corner = Offset{tile} * length;
+    const Offset left = static_cast<Offset>(last.extent) - corner;
+    const std::uint32_t covered = left < length ? static_cast<std::uint32_t>(left) : length;
+    cells.first = static_cast<Offset>(last.begin) + corner + thread;
+    cells.count = inside ? last.threads.quotient(covered + cells.distance - 1 - thread) : 0;
+    return cells;
+  }
+
+  Axis axes[Form::rank];
+  TileCounts counts;
+};
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,209 @@
+// The host engine. Only the loops are templates; the compiled library deals them to workers.
+#pragma once
+
+#include <new>
+
+#include <granum/engine/forms.hpp>
+#include <granum/runtime/host.hpp>
+
+#if defined(KOKKOS_ENABLE_AGGRESSIVE_VECTORIZATION) && defined(__clang__)
+#define GRANUM_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#elif defined(KOKKOS_ENABLE_AGGRESSIVE_VECTORIZATION) && !defined(KOKKOS_COMPILER_NVCC)
+#define GRANUM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#else
+#define GRANUM_INDEPENDENT_ITERATIONS
+#endif
+
+namespace granum::detail::host {
+
+// Walks the rows of a box. The caller's loop runs along axis 0.
+template <class Form>
+struct Rows {
+  using Counter = typename Form::Counter;
+
+  Rows(const std::int64_t* lower, const std::int64_t* upper) {
+    for (int axis = 0; axis < Form::rank; ++axis) {
+      cell[axis] = begin[axis] = static_cast<Counter>(lower[axis]);
+      end[axis] = static_cast<Counter>(upper[axis]);
+    }
+  }
+
+  template <int Axis = 1>
+  bool advance() {
+    if constexpr (Axis < Form::rank) {
+      if (++cell[Axis] < end[Axis]) return true;
+      cell[Axis] = begin[Axis];
+      return advance<Axis + 1>();
+    } else {
+      return false;
+    }
+  }
+
+  Counter cell[Form::rank];
+  Counter begin[Form::rank];
+  Counter end[Form::rank];
+};
+
+// In each loop `kernel` is restrict, so that the compiler keeps the functor's members in registers across stores.
+template <class Form, class Functor>
+void loop_for(const void* __restrict kernel, const std::int64_t* begin, const std::int64_t* end, void*, bool) {
+  const auto& functor = *static_cast<const Functor*>(kernel);
+  Rows<Form> rows(begin, end);
+  do {
+    GRANUM_INDEPENDENT_ITERATIONS
+    for (auto i = rows.begin[0]; i < rows.end[0]; ++i) {
+      rows.cell[0] = i;
+      Form::call(functor, rows.cell);
+    }
+  } while (rows.advance());
+}
+
+template <class Form, class Functor>
+void loop_league_for(const void* __restrict kernel, const Seat& seat, int begin, int end, void*) {
+  for (int rank = begin; rank < end; ++rank) {
+    typename Form::Member member(seat, rank);
+    Form::call(*static_cast<const Functor*>(kernel), member);
+    member.team_barrier();
+  }
+}
+
+// A functor with its reduction, and the loops over the two.
+template <class Form, class Functor, class Reduction>
+struct Reducing {
+  using Value = typename Reduction::value_type;
+
+  // Small values move to the stack for the length of a loop, where they can live in registers.
+  static constexpr bool on_stack = !Reduction::is_array && sizeof(Value) <= 256;
+  // A cache line of accumulators lets a floating-point loop vectorize. It compiles the body twice, which pays only for
+  // light kernels, and those have small functors.
+  static constexpr int interleaved = Reduction::interleaves && sizeof(Functor) <= 160 ? (sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4) : 1;
+
+  static const Reducing& self(const void* kernel) { return *static_cast<const Reducing*>(kernel); }
+
+  Partials partials() const {
+    Partials result{sizeof(Value) * reduction.count(), alignof(Value), create, join, finish, nullptr};
+    if constexpr (!std::is_trivially_destructible_v<Value> && !Reduction::is_array)
+      result.destroy = [](void* at) { static_cast<Value*>(at)->~Value(); };
+    return result;
+  }
+  static void create(const void* kernel, void* at) {
+    const Reducing& k = self(kernel);
+    for (std::size_t i = 0; i < k.reduction.count(); ++i) new (static_cast<Value*>(at) + i) Value();
+    k.reduction.init(k.functor, static_cast<Value*>(at));
+  }
+  static void join(const void* kernel, void* into, void* from) {
+    self(kernel).reduction.join(self(kernel).functor, static_cast<Value*>(into), static_cast<Value*>(from));
+  }
+  static void finish(const void* kernel, void* total) {
+    self(kernel).reduction.final(self(kernel).functor, static_cast<Value*>(total));
+    self(kernel).reduction.store_all(static_cast<Value*>(total));
+  }
+
+  class Accumulator {
+   public:
+    explicit Accumulator(void* partial) : home_(static_cast<Value*>(partial)), value_(*home_) {}
+    ~Accumulator() {
+      if constexpr (on_stack) *home_ = value_;
+    }
+    Value* get() { return &value_; }
+
+   private:
+    Value* home_;
+    std::conditional_t<on_stack, Value, Value&> value_;
+  };
+
+  static void loop_box(const void* __restrict kernel, const std::int64_t* begin, const std::int64_t* end, void* partial,
+                       [[maybe_unused]] bool any_order) {
+    const Reducing& k = self(kernel);
+    Accumulator total(partial);
+    Rows<Form> rows(begin, end);
+    do {
+      auto i = rows.begin[0];
+      if constexpr (interleaved > 1) {
+        const auto rounds = (static_cast<std::uint64_t>(end[0]) - static_cast<std::uint64_t>(begin[0])) / interleaved;
+        if (any_order && rounds >= 4) {
+          Value lanes[interleaved] = {};
+          for (Value& lane : lanes) k.reduction.init(k.functor, &lane);
+          for (std::uint64_t round = 0; round < rounds; ++round, i += interleaved) {
+            for (int lane = 0; lane < interleaved; ++lane) {
+              rows.cell[0] = i + lane;
+              k.reduction.template accumulate<Form>(k.functor, rows.cell, lanes + lane);
+            }
+          }
+          for (Value& lane : lanes) k.reduction.join(k.functor, total.get(), &lane);
+        }
+      }
+      for (; i < rows.end[0]; ++i) {
+        rows.cell[0] = i;
+        k.reduction.template accumulate<Form>(k.functor, rows.cell, total.get());
+      }
+    } while (rows.advance());
+  }
+
+  static void loop_scan(const void* __restrict kernel, std::int64_t begin, std::int64_t end, void* partial, bool final) {
+    using Counter = typename Form::Counter;
+    const Functor& body = self(kernel).functor;
+    Accumulator sum(partial);
+    const auto last = static_cast<Counter>(end);
+    // Two loops, so that each is compiled knowing `final`.
+    if (final)
+      for (auto i = static_cast<Counter>(begin); i < last; ++i) Form::call(body, &i, *sum.get(), true);
+    else
+      for (auto i = static_cast<Counter>(begin); i < last; ++i) Form::call(body, &i, *sum.get(), false);
+  }
+
+  static void loop_league(const void* __restrict kernel, const Seat& seat, int begin, int end, void* partial) {
+    const Reducing& k = self(kernel);
+    Accumulator total(partial);
+    for (int rank = begin; rank < end; ++rank) {
+      typename Form::Member member(seat, rank);
+      k.reduction.template accumulate<Form>(k.functor, member, total.get());
+      member.team_barrier();
+    }
+  }
+
+  const Functor functor;
+  const Reduction& reduction;
+};
+
+struct Engine {
+  template <class Form, class Functor, bool IsFor>
+  static TeamSizes team_sizes(Executor executor, const League& league) {
+    return host::team_sizes(executor, league);
+  }
+
+  template <class Form, class Functor>
+  static void run_for(const Dispatch& dispatch, const Box& box, const Functor& functor) {
+    const Functor borrowed = borrow(functor);
+    run_box(dispatch, box, loop_for<Form, Functor>, &borrowed, nullptr);
+  }
+
+  template <class Form, class Functor>
+  static void run_for(const Dispatch& dispatch, const League& league, const Functor& functor) {
+    const Functor borrowed = borrow(functor);
+    run_league(dispatch, league, loop_league_for<Form, Functor>, &borrowed, nullptr);
+  }
+
+  template <class Form, class Functor, class Reduction>
+  static void run_reduce(const Dispatch& dispatch, const Box& box, const Functor& functor, const Reduction& reduction) {
+    const Reducing<Form, Functor, Reduction> kernel{borrow(functor), reduction};
+    const Partials partials = kernel.partials();
+    run_box(dispatch, box, kernel.loop_box, &kernel, &partials);
+  }
+
+  template <class Form, class Functor, class Reduction>
+  static void run_reduce(const Dispatch& dispatch, const League& league, const Functor& functor,
+                         const Reduction& reduction) {
+    const Reducing<Form, Functor, Reduction> kernel{borrow(functor), reduction};
+    const Partials partials = kernel.partials();
+    run_league(dispatch, league, kernel.loop_league, &kernel, &partials);
+  }
+
+  template <class Form, class Functor, class Reduction>
+  static void run_scan(const Dispatch& dispatch, const Box& box, const Functor& functor, const Reduction& reduction) {
+    const Reducing<Form, Functor, Reduction> kernel{borrow(functor), reduction};
+    host::run_scan(dispatch, box, kernel.loop_scan, &kernel, kernel.partials());
+  }
+};
+
+}  // namespace granum::detail::host

@@ -1,0 +1,4 @@
+// granum::Event.
+#pragma once
+
+#include <granum/space/event.hpp>

@@ -1,0 +1,30 @@
+// parallel_for.
+#pragma once
+
+#include <granum/parallel/kernel.hpp>
+
+namespace Kokkos {
+
+template <granum::detail::PolicyArgument Given, class Functor>
+void parallel_for(std::string_view label, const Given& given, const Functor& functor) {
+  using namespace granum::detail;
+  const auto& policy = policy_of<Functor>(given);
+  using Policy = std::remove_cvref_t<decltype(policy)>;
+  using Kernel = KernelOf<Policy, Functor, TypeList<>>;
+  static_assert(Kernel::callable,
+                "parallel_for: the functor needs a const operator() that takes the work tag, if any, then one index "
+                "for each dimension or the team member");
+  if constexpr (Kernel::callable) {
+    const Dispatch dispatch{policy.space().impl_executor(), label};
+    const KernelActivity activity(Activity::parallel_for, dispatch, signature_naming<Functor>());
+    EngineOf<typename Policy::execution_space>::template run_for<typename Kernel::Form>(
+        dispatch, Kernel::shape(policy, functor, label), functor);
+  }
+}
+
+template <granum::detail::PolicyArgument Given, class Functor>
+void parallel_for(const Given& given, const Functor& functor) {
+  Kokkos::parallel_for(std::string_view(), given, functor);
+}
+
+}  // namespace Kokkos

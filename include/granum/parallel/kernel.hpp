@@ -1,0 +1,105 @@
+// What parallel_for, parallel_reduce and parallel_scan share: a policy and a functor become a form and a shape.
+#pragma once
+
+#include <granum/parallel/results.hpp>
+#include <granum/policy/mdrange.hpp>
+#include <granum/policy/range.hpp>
+#include <granum/policy/team.hpp>
+#include <granum/runtime/activity.hpp>
+
+namespace granum::detail {
+
+template <class T>
+concept PolicyArgument = Kokkos::is_execution_policy_v<T> || BoundArgument<T>;
+
+template <class Functor>
+struct SpaceOfFunctor {
+  using type = Kokkos::DefaultExecutionSpace;
+};
+template <class Functor>
+  requires Kokkos::is_execution_space_v<typename Functor::execution_space>
+struct SpaceOfFunctor<Functor> {
+  using type = typename Functor::execution_space;
+};
+template <class Functor>
+  requires(Kokkos::is_space_v<typename Functor::device_type> && !requires { typename Functor::execution_space; })
+struct SpaceOfFunctor<Functor> {
+  using type = typename Functor::device_type::execution_space;
+};
+
+// A count stands for a range on the functor's execution space.
+template <class Functor, class Given>
+decltype(auto) policy_of(const Given& given) {
+  if constexpr (Kokkos::is_execution_policy_v<Given>)
+    return static_cast<const typename Given::execution_policy&>(given);
+  else
+    return Kokkos::RangePolicy<typename SpaceOfFunctor<Functor>::type>(0, given);
+}
+
+template <class Functor, class Tag, class... Args>
+concept Callable = (std::is_void_v<Tag> && requires(const Functor& f) { f(std::declval<Args>()...); }) ||
+                   requires(const Functor& f) { f(Tag{}, std::declval<Args>()...); };
+
+template <class T, int>
+using Repeat = T;
+
+template <class Functor, class Tag, class Dimensions, class Rest>
+struct Signature;
+template <class Functor, class Tag, int... D, class... Rest>
+struct Signature<Functor, Tag, std::integer_sequence<int, D...>, TypeList<Rest...>> {
+  template <class Index>
+  static constexpr bool accepts = GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, Repeat<Index, D>..., Rest...>;
+
+  // Braces forbid narrowing, and deduce nothing.
+  template <class Index>
+  static constexpr bool accepts_whole =
+      !GRANUM_IS_DEVICE_LAMBDA(Functor) &&
+      ((std::is_void_v<Tag> && requires(const Functor& f) { f({std::declval<Repeat<Index, D>>()}..., std::declval<Rest>()...); }) ||
+       requires(const Functor& f) { f(Tag{}, {std::declval<Repeat<Index, D>>()}..., std::declval<Rest>()...); });
+};
+
+// A kernel over a box. `Rest` lists what the functor takes after its indices.
+template <class Policy, class Functor, class Rest>
+struct KernelOf {
+  using Index = typename Policy::impl_index;
+  using Dimensions = std::make_integer_sequence<int, Policy::impl_rank>;
+  using Sig = Signature<Functor, typename Policy::work_tag, Dimensions, Rest>;
+
+  static constexpr bool callable = Sig::template accepts<Index>;
+  // If the functor takes int, so does the loop: a wider counter that is cut down at each call keeps a loop from
+  // vectorizing, and costs a GPU registers.
+  static constexpr bool counts_in_int = [] {
+    if constexpr (callable && sizeof(Index) > sizeof(int))
+      return Sig::template accepts_whole<int> && !Sig::template accepts_whole<std::int64_t>;
+    else
+      return false;
+  }();
+
+  using Form = BoxForm<Caller<typename Policy::work_tag, Policy::execution_space::impl_on_gpu>, typename Policy::launch_bounds,
+                       Index, std::conditional_t<counts_in_int, int, Index>, Policy::impl_first_fastest, Dimensions>;
+
+  static Box shape(const Policy& policy, const Functor&, std::string_view label) {
+    const Box box = policy.impl_shape();
+    if constexpr (counts_in_int) require_int_bounds(box, label);
+    return box;
+  }
+};
+
+template <class... Args, class Functor, class... Rest>
+struct KernelOf<Kokkos::TeamPolicy<Args...>, Functor, TypeList<Rest...>> {
+  using Policy = Kokkos::TeamPolicy<Args...>;
+  using Form = LeagueFormOf<Policy>;
+  static constexpr bool callable =
+      GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, typename Policy::work_tag, typename Policy::member_type&, Rest...>;
+
+  static League shape(const Policy& policy, const Functor& functor, std::string_view) { return policy.impl_shape(functor); }
+};
+
+// Tells tools of a kernel's begin and end.
+class KernelActivity : ScopedActivity {
+ public:
+  KernelActivity(Activity activity, const Dispatch& dispatch, const char* signature)
+      : ScopedActivity(activity, dispatch.label, tools_listening ? tool_id(dispatch.executor) : 0, signature) {}
+};
+
+}  // namespace granum::detail

@@ -1,0 +1,142 @@
+// local_deep_copy: copy and fill inside a kernel, by one thread or by a team.
+#pragma once
+
+#include <granum/parallel/nested.hpp>
+#include <granum/view/deep_copy.hpp>
+
+namespace granum::detail {
+
+// Stands in for a team where one thread does all the work.
+struct Alone {
+  template <Level, class Index, class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void impl_for(Index begin, Index end, const Body& body) const {
+    for (Index i = begin; i < end; ++i) body(i);
+  }
+  KOKKOS_FUNCTION int team_size() const { return 1; }
+  KOKKOS_FUNCTION int team_rank() const { return 0; }
+};
+
+// The source of a fill, as if it were a View with one value everywhere.
+template <class T>
+struct Everywhere {
+  KOKKOS_FUNCTION const T* data() const { return &value; }
+  KOKKOS_FUNCTION std::size_t stride(int) const { return 0; }
+  const T& value;
+};
+
+template <class V, class T>
+KOKKOS_FORCEINLINE_FUNCTION decltype(auto) element_at(T* element) {
+  if constexpr (requires { requires V::memory_traits::is_atomic; })
+    return AtomicReference<T>(*element);
+  else
+    return *element;
+}
+
+// Any strides, any types. Consecutive numbers are adjacent in `to` where its layout says which dimension that is.
+template <class Team, class To, class From>
+KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From& from) {
+  constexpr int rank = To::traits::rank;
+  const bool first_fastest = rank > 1 && to.stride(0) < to.stride(rank - 1);
+  team.template impl_for<Level::team_vector>(std::size_t{0}, to.size(), [&](std::size_t number) {
+    auto* target = to.data();
+    const auto* source = from.data();
+    const auto step = [&](int r, bool slowest) {
+      const std::size_t index = slowest ? number : number % to.extent(r);
+      if (!slowest) number /= to.extent(r);
+      target += index * to.stride(r);
+      source += index * from.stride(r);
+    };
+    if (first_fastest)
+      for (int r = 0; r != rank; ++r) step(r, r == rank - 1);
+    else
+      for (int r = rank - 1; r >= 0; --r) step(r, r == 0);
+    element_at<To>(target) = static_cast<const typename std::remove_cvref_t<decltype(*source)>&>(element_at<From>(source));
+  });
+}
+
+// Sixteen bytes that move in one instruction.
+struct alignas(16) [[gnu::may_alias]] Quad {
+  std::uint32_t word[4];
+};
+
+// Copies or, with a `Fill` source, repeats one value over adjacent elements.
+template <bool Fill, class Team, class T>
+KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from, std::size_t count) {
+#ifdef GRANUM_DEVICE_PASS
+  if constexpr (sizeof(Quad) % sizeof(T) == 0) {
+    constexpr std::size_t per_quad = sizeof(Quad) / sizeof(T);
+    if ((reinterpret_cast<std::uintptr_t>(to) | (Fill ? 0 : reinterpret_cast<std::uintptr_t>(from))) % sizeof(Quad) == 0) {
+      const std::size_t quads = count / per_quad;
+      Quad pattern;
+      if constexpr (Fill)
+        for (std::size_t i = 0; i < per_quad; ++i) __builtin_memcpy(reinterpret_cast<char*>(&pattern) + i * sizeof(T), from, sizeof(T));
+      Quad* __restrict__ const targets = reinterpret_cast<Quad*>(to);
+      const Quad* __restrict__ const sources = reinterpret_cast<const Quad*>(from);
+      team.template impl_for<Level::team_vector>(std::size_t{0}, quads, [=](std::size_t i) { targets[i] = Fill ? pattern : sources[i]; });
+      to += quads * per_quad;
+      if constexpr (!Fill) from += quads * per_quad;
+      count -= quads * per_quad;
+    }
+  }
+  team.template impl_for<Level::team_vector>(std::size_t{0}, count, [=](std::size_t i) { to[i] = from[Fill ? 0 : i]; });
+#else
+  std::size_t begin = 0;
+  if (team.team_size() > 1) {
+    begin = count * team.team_rank() / team.team_size();
+    count = count * (team.team_rank() + 1) / team.team_size() - begin;
+  }
+  if constexpr (Fill) {
+    const T value = *from;
+    for (std::size_t i = 0; i < count; ++i) to[begin + i] = value;
+  } else if (count != 0) {
+    __builtin_memmove(static_cast<void*>(to + begin), from + begin, count * sizeof(T));
+  }
+#endif
+}
+
+template <class To>
+inline constexpr bool moves_as_bytes = std::is_trivially_copyable_v<typename To::value_type> && !To::memory_traits::is_atomic;
+
+template <class Team, class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION void copy_locally(const Team& team, const To& to, const From& from) {
+  static_assert(!std::is_const_v<typename To::value_type>, "local_deep_copy: the destination's elements are const; the destination comes first");
+  if (to.data() == nullptr) return;
+  if constexpr (ViewPair<To, From>) {
+    static_assert(To::traits::rank == From::traits::rank, "local_deep_copy: the Views differ in rank; take a subview of the larger one");
+    bool same_order = true;
+    for (int r = 0; r != To::dimension::rank; ++r) {
+      if (to.extent(r) != from.extent(r))
+        fail_anywhere("local_deep_copy: extent %d is %lu in the destination but %lu in the source; take subviews of equal size", r,
+                      to.extent(r), from.extent(r));
+      same_order &= to.stride(r) == from.stride(r) || to.extent(r) == 1;
+    }
+    if constexpr (moves_as_bytes<To> && moves_as_bytes<From> && std::is_same_v<typename To::value_type, typename From::non_const_value_type>)
+      if (same_order && to.span_is_contiguous()) return copy_run<false>(team, to.data(), from.data(), to.size());
+    copy_elementwise(team, to, from);
+  } else {
+    const typename To::value_type& value = from;
+    if constexpr (moves_as_bytes<To>)
+      if (to.span_is_contiguous()) return copy_run<true>(team, to.data(), &value, to.size());
+    copy_elementwise(team, to, Everywhere<typename To::value_type>{value});
+  }
+}
+
+}  // namespace granum::detail
+
+namespace Kokkos::Experimental {
+
+// The source is a View or a value.
+template <class D, class... P, class Source = typename ViewTraits<D, P...>::value_type>
+KOKKOS_FORCEINLINE_FUNCTION void local_deep_copy(const View<D, P...>& to, const Source& from) {
+  granum::detail::copy_locally(granum::detail::Alone(), to, from);
+}
+
+// Every member of the team makes the call. There is a barrier before and after.
+template <TeamHandle Team, class D, class... P, class Source = typename ViewTraits<D, P...>::value_type>
+KOKKOS_FORCEINLINE_FUNCTION void local_deep_copy(const Team& team, const View<D, P...>& to, const Source& from) {
+  team.team_barrier();
+  granum::detail::copy_locally(team, to, from);
+  team.team_barrier();
+}
+
+}  // namespace Kokkos::Experimental

@@ -1,0 +1,119 @@
+// parallel_for, parallel_reduce, parallel_scan and single inside a team.
+#pragma once
+
+#include <granum/parallel/results.hpp>
+#include <granum/parallel/value_type.hpp>
+#include <granum/policy/nested.hpp>
+
+namespace granum::detail {
+
+// A result argument as an operation with a place for the total.
+template <class Functor, class T>
+struct NestedResult {
+  using value_type = T;
+  using Operation = FunctorOperation<Functor, void, T, false>;
+
+  KOKKOS_FUNCTION void init(T& value) const { Operation().init(functor, value); }
+  KOKKOS_FUNCTION void join(T& into, T& from) const { Operation().join(functor, into, from); }
+  KOKKOS_FUNCTION void final(T& value) const { Operation().final(functor, value); }
+
+  const Functor& functor;
+};
+
+template <class Value, class Functor, class Argument>
+KOKKOS_FORCEINLINE_FUNCTION decltype(auto) nested_operation([[maybe_unused]] const Functor& functor, [[maybe_unused]] const Argument& argument) {
+  if constexpr (Kokkos::Reducer<Argument>)
+    return argument;
+  else if constexpr (FunctorOperation<Functor, void, Value, false>::is_sum)
+    return Addition<Value>();
+  else
+    return NestedResult<Functor, Value>{functor};
+}
+
+template <class Argument>
+KOKKOS_FORCEINLINE_FUNCTION auto& nested_place(Argument& argument) {
+  if constexpr (Kokkos::Reducer<Argument>)
+    return argument.reference();
+  else if constexpr (ViewLike<Argument>)
+    return *argument.data();
+  else
+    return argument;
+}
+
+template <class Argument>
+using NestedValue = std::remove_cvref_t<decltype(nested_place(std::declval<Argument&>()))>;
+
+template <Level L, class Member, class Operation, class Value, class Place>
+KOKKOS_FORCEINLINE_FUNCTION void finish_nested(const Member& member, const Operation& operation, Value& value, Place& place) {
+  member.template impl_reduce<L>(operation, value);
+  if constexpr (requires { operation.final(value); }) operation.final(value);
+  place = value;
+}
+
+template <class Policy, class Functor, int... P, class... Arguments>
+KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Policy& policy, const Functor& functor, std::integer_sequence<int, P...>,
+                                               Arguments&... arguments) {
+  Slots<std::integer_sequence<int, P...>, NestedValue<Arguments>...> values{
+      {identity_of(nested_operation<NestedValue<Arguments>>(functor, arguments))}...};
+  policy.for_each(functor, slot<P>(values)...);
+  (finish_nested<Policy::level>(policy.member, nested_operation<NestedValue<Arguments>>(functor, arguments), slot<P>(values),
+                                nested_place(arguments)),
+   ...);
+}
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <granum::detail::NestedPolicy Policy, class Functor>
+KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Policy& policy, const Functor& functor) {
+  policy.for_each(functor);
+  // A member's lanes go on as one, so each must see what the others wrote.
+  if constexpr (Policy::level == granum::detail::Level::vector) policy.member.impl_sync_lanes();
+}
+
+template <granum::detail::NestedPolicy Policy, class Functor, class... Results>
+KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Policy& policy, const Functor& functor, Results&&... results) {
+  static_assert(sizeof...(Results) > 0 && (granum::detail::LastingResult<Results> && ...),
+                "parallel_reduce: a nested reduction needs a variable, a View or a reducer for each result");
+  granum::detail::reduce_nested(policy, functor, std::make_integer_sequence<int, sizeof...(Results)>(), results...);
+}
+
+template <granum::detail::Level L, class Index, class Member, class Functor, class Total>
+KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, Member>& range, const Functor& functor, Total&& total) {
+  using namespace granum::detail;
+  using Value = ValueTypeOf<Functor, void, true, NestedValue<Total>>;
+  static_assert(FitsTotal<Value, NestedValue<Total>>, "parallel_scan: the total's type cannot hold the scanned values; give it their type");
+  nested_place(total) = range.member.template impl_scan<L>(range.start, range.end, functor, nested_operation<Value>(functor, total));
+  if constexpr (L == Level::vector) range.member.impl_sync_lanes();
+}
+
+template <granum::detail::Level L, class Index, class Member, class Functor>
+KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, Member>& range, const Functor& functor) {
+  using Value = granum::detail::ValueTypeOf<Functor, void, true>;
+  static_assert(!std::is_void_v<Value>, "parallel_scan: spell out the type of the functor's running value, or pass a total");
+  if constexpr (!std::is_void_v<Value>) {
+    auto total = Value();
+    Kokkos::parallel_scan(range, functor, total);
+  }
+}
+
+template <granum::detail::Level L, class Member, class Functor>
+KOKKOS_FORCEINLINE_FUNCTION void single(const granum::detail::Once<L, Member>& once, const Functor& functor) {
+  if (once.member.template impl_leads<L>()) Member::Call::call(functor);
+  once.member.impl_sync_lanes();
+}
+
+// Hands what the functor leaves in `value` to the whole team or member.
+template <granum::detail::Level L, class Member, class Functor, class T>
+KOKKOS_FORCEINLINE_FUNCTION void single(const granum::detail::Once<L, Member>& once, const Functor& functor, T& value) {
+  if (once.member.template impl_leads<L>()) Member::Call::call(functor, value);
+  if constexpr (L == granum::detail::Level::vector) {
+    once.member.impl_sync_lanes();
+    once.member.impl_broadcast_to_lanes(value);
+  } else {
+    once.member.team_broadcast(value, 0);
+  }
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,62 @@
+// parallel_reduce.
+#pragma once
+
+#include <granum/parallel/kernel.hpp>
+#include <granum/parallel/value_type.hpp>
+
+namespace granum::detail {
+
+template <class Exec, class Tag, class Functor, class... Results>
+auto reduction_of(const Functor& functor, Results&... results) {
+  if constexpr (sizeof...(Results) == 0) {
+    using Value = ValueTypeOf<Functor, Tag, false, Absent>;
+    return functor_result<Tag, Value>(functor, Destination<Value>());
+  } else if constexpr (sizeof...(Results) == 1) {
+    return result_of<Exec, Tag>(functor, results...);
+  } else {
+    return several(result_of<Exec, Tag>(Absent(), results)...);
+  }
+}
+
+// An accumulator that the functor takes by value or as const would silently stay at the identity. Only a plain
+// operator() is asked, because asking a template would compile its body with a const accumulator.
+template <class Policy, class Functor, class Arguments>
+inline constexpr bool ignores_accumulator = false;
+template <class Policy, class Functor, class Value>
+  requires(!GRANUM_IS_DEVICE_LAMBDA(Functor) && requires { &Functor::operator(); })
+inline constexpr bool ignores_accumulator<Policy, Functor, TypeList<Value&>> =
+    KernelOf<Policy, Functor, TypeList<const Value&>>::callable;
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+// Each result is a scalar, a View or a reducer. The call returns early only if the GPU can write them all.
+template <granum::detail::PolicyArgument Given, class Functor, class... Results>
+void parallel_reduce(std::string_view label, const Given& given, const Functor& functor, Results&&... results) {
+  using namespace granum::detail;
+  const auto& policy = policy_of<Functor>(given);
+  using Policy = std::remove_cvref_t<decltype(policy)>;
+  using Exec = typename Policy::execution_space;
+  static_assert((LastingResult<Results> && ...),
+                "parallel_reduce: a result is const or a temporary; pass a variable, a View or a reducer");
+  const auto reduction = reduction_of<Exec, typename Policy::work_tag>(functor, results...);
+  using Arguments = typename decltype(reduction)::Arguments;
+  using Kernel = KernelOf<Policy, Functor, Arguments>;
+  constexpr bool valid = Kernel::callable && !ignores_accumulator<Policy, Functor, Arguments>;
+  static_assert(valid,
+                "parallel_reduce: the functor needs a const operator() that takes the work tag, if any, the indices or "
+                "team member, then a reference to each result's exact type");
+  if constexpr (valid) {
+    const Dispatch dispatch{policy.space().impl_executor(), label};
+    const KernelActivity activity(Activity::parallel_reduce, dispatch, signature_naming<Functor>());
+    EngineOf<Exec>::template run_reduce<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor, reduction);
+  }
+}
+
+template <granum::detail::PolicyArgument Given, class Functor, class... Results>
+void parallel_reduce(const Given& given, const Functor& functor, Results&&... results) {
+  Kokkos::parallel_reduce(std::string_view(), given, functor, static_cast<Results&&>(results)...);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,64 @@
+// parallel_scan.
+#pragma once
+
+#include <granum/parallel/kernel.hpp>
+#include <granum/parallel/value_type.hpp>
+
+namespace granum::detail {
+
+template <class Exec, class Tag, class Functor>
+auto scan_of(const Functor& functor) {
+  using Value = ValueTypeOf<Functor, Tag, true, Absent>;
+  return functor_result<Tag, Value>(functor, Destination<Value>());
+}
+
+template <class Exec, class Tag, class Functor, class Total>
+auto scan_of(const Functor& functor, Total& total) {
+  if constexpr (Kokkos::Reducer<Total>) {
+    return result_of<Exec, Tag>(functor, total);
+  } else {
+    auto destination = destination_of<Exec>(total);
+    using Stored = typename StoredIn<decltype(destination)>::type;
+    using Value = ValueTypeOf<Functor, Tag, true, Stored>;
+    static_assert(FitsTotal<Value, Stored>, "parallel_scan: the total's type cannot hold the scanned values; give it their type");
+    return functor_result<Tag, Value>(functor, destination);
+  }
+}
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+// The total, if wanted, is a scalar, a View or a reducer. A reducer also supplies the operation.
+template <granum::detail::PolicyArgument Given, class Functor, class... Total>
+  requires(sizeof...(Total) <= 1)
+void parallel_scan(std::string_view label, const Given& given, const Functor& functor, Total&&... total) {
+  using namespace granum::detail;
+  const auto& policy = policy_of<Functor>(given);
+  using Policy = std::remove_cvref_t<decltype(policy)>;
+  using Exec = typename Policy::execution_space;
+  constexpr bool is_range = requires { policy.begin(); };
+  static_assert(is_range, "parallel_scan: the policy must be a RangePolicy or a count");
+  static_assert((LastingResult<Total> && ...),
+                "parallel_scan: the total is const or a temporary; pass a variable, a View or a reducer");
+  if constexpr (is_range) {
+    const auto scan = scan_of<Exec, typename Policy::work_tag>(functor, total...);
+    using Kernel = KernelOf<Policy, Functor, TypeList<typename decltype(scan)::value_type&, bool>>;
+    static_assert(Kernel::callable,
+                  "parallel_scan: the functor needs a const operator() that takes the work tag, if any, the index, a "
+                  "reference to the running value and a bool");
+    if constexpr (Kernel::callable) {
+      const Dispatch dispatch{policy.space().impl_executor(), label};
+      const KernelActivity activity(Activity::parallel_scan, dispatch, signature_naming<Functor>());
+      EngineOf<Exec>::template run_scan<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor, scan);
+    }
+  }
+}
+
+template <granum::detail::PolicyArgument Given, class Functor, class... Total>
+  requires(sizeof...(Total) <= 1)
+void parallel_scan(const Given& given, const Functor& functor, Total&&... total) {
+  Kokkos::parallel_scan(std::string_view(), given, functor, static_cast<Total&&>(total)...);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,123 @@
+// UniqueToken: a small number that no other running iteration holds.
+#pragma once
+
+#include <granum/runtime/startup.hpp>
+#include <granum/parallel/nested.hpp>
+
+namespace Kokkos::Experimental {
+
+enum class UniqueTokenScope : int { Instance, Global };
+
+template <class Exec = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
+class UniqueToken {
+  using Flags = View<int*, typename Exec::memory_space>;
+  static constexpr bool global = Scope == UniqueTokenScope::Global;
+
+ public:
+  using execution_space = Exec;
+  using size_type = int;
+
+  // As many tokens as iterations can run at once. A host worker's token is its number, so it needs no flags.
+  explicit UniqueToken(const Exec& exec = Exec())
+      : size_(global ? Exec::concurrency() : granum::detail::concurrency(exec.impl_executor())) {
+    if constexpr (Exec::impl_on_gpu) taken_ = global ? global_flags() : make_flags(exec, size_);
+  }
+
+  // With fewer tokens than that, acquire waits for one.
+  explicit UniqueToken(size_type size, const Exec& exec = Exec())
+    requires(!global)
+      : size_(size) {
+    if (size < 1) granum::detail::fail("UniqueToken: the size is %d; ask for 1 or more tokens", size);
+    taken_ = make_flags(exec, size);
+  }
+
+  KOKKOS_FUNCTION size_type size() const noexcept { return size_; }
+
+  KOKKOS_FUNCTION size_type acquire() const noexcept {
+    unsigned token = 0;
+#ifdef GRANUM_DEVICE_PASS
+    token = granum::detail::gpu::hardware_thread();
+#else
+    token = global ? granum::detail::global_worker_rank() : granum::detail::worker_rank();
+#endif
+    if (taken_.data() == nullptr) return static_cast<size_type>(token);
+    for (token %= size_; atomic_compare_exchange(taken_.data() + token, 0, 1) != 0;) token = (token + 1) % size_;
+    memory_fence();
+    return static_cast<size_type>(token);
+  }
+
+  KOKKOS_FUNCTION void release(size_type token) const noexcept {
+    if (taken_.data() == nullptr) return;
+    memory_fence();
+    atomic_store(taken_.data() + token, 0);
+  }
+
+ private:
+  static Flags make_flags(const Exec& exec, size_type size) {
+    const Flags flags(view_alloc(exec, "Kokkos::UniqueToken::flags"), size);
+    exec.fence("Kokkos::UniqueToken: the flags are ready for any instance");
+    return flags;
+  }
+
+  static Flags global_flags() {
+    static Flags flags = [] {
+      push_finalize_hook([] { flags = Flags(); });
+      return make_flags(Exec(), Exec::concurrency());
+    }();
+    return flags;
+  }
+
+  size_type size_;
+  Flags taken_;
+};
+
+// Holds a token for its own lifetime.
+template <class Exec, UniqueTokenScope Scope = UniqueTokenScope::Instance>
+class AcquireUniqueToken {
+ public:
+  using exec_space = Exec;
+  using token_type = UniqueToken<Exec, Scope>;
+  using size_type = typename token_type::size_type;
+
+  KOKKOS_FUNCTION AcquireUniqueToken(const token_type& tokens) : tokens_(tokens), value_(tokens.acquire()) {}
+  KOKKOS_FUNCTION ~AcquireUniqueToken() { tokens_.release(value_); }
+  AcquireUniqueToken(const AcquireUniqueToken&) = delete;
+  AcquireUniqueToken& operator=(const AcquireUniqueToken&) = delete;
+
+  KOKKOS_FUNCTION size_type value() const { return value_; }
+
+ private:
+  token_type tokens_;
+  size_type value_;
+};
+
+// Holds one token for a whole team. Every member makes and destroys it.
+template <class Policy>
+class AcquireTeamUniqueToken {
+ public:
+  using exec_space = typename Policy::execution_space;
+  using token_type = UniqueToken<exec_space>;
+  using size_type = typename token_type::size_type;
+  using team_member_type = typename Policy::member_type;
+
+  KOKKOS_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const team_member_type& team) : tokens_(tokens), team_(team) {
+    single(PerTeam(team_), [&](size_type& value) { value = tokens_.acquire(); }, value_);
+  }
+  KOKKOS_FUNCTION ~AcquireTeamUniqueToken() {
+    team_.team_barrier();
+    single(PerTeam(team_), [&] { tokens_.release(value_); });
+  }
+  AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
+  AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;
+
+  KOKKOS_FUNCTION size_type value() const { return value_; }
+  // It needs no scratch.
+  static std::size_t shmem_size() { return 0; }
+
+ private:
+  token_type tokens_;
+  team_member_type team_;
+  size_type value_ = 0;
+};
+
+}  // namespace Kokkos::Experimental

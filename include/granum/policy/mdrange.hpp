@@ -1,0 +1,138 @@
+// MDRangePolicy: a loop over a box of indices.
+#pragma once
+
+#include <granum/base/array.hpp>
+#include <granum/policy/traits.hpp>
+
+namespace granum::detail {
+
+// One number for each dimension, from a braced list of any integer types, an array or an Array.
+template <class Index, int Rank, bool MayBeShort>
+struct Corner {
+  Corner() = default;
+  template <BoundArgument... Given>
+    requires(MayBeShort ? sizeof...(Given) <= Rank : sizeof...(Given) == Rank)
+  Corner(const Given&... given) : point{{convert(given)...}} {}
+  template <BoundArgument T, std::size_t N>
+  Corner(const T (&given)[N]) {
+    assign<N>(given);
+  }
+  template <BoundArgument T, std::size_t N>
+  Corner(const Kokkos::Array<T, N>& given) {
+    assign<N>(given);
+  }
+
+  template <class T>
+  static std::int64_t convert(const T& given) {
+    return checked_bound<std::int64_t>(checked_bound<Index>(given, "MDRangePolicy"), "MDRangePolicy");
+  }
+  template <std::size_t N, class List>
+  void assign(const List& given) {
+    static_assert(MayBeShort ? N <= Rank : N == Rank, "MDRangePolicy: give one bound for each dimension of the Rank");
+    for (std::size_t r = 0; r < N; ++r) point[r] = convert(given[r]);
+  }
+
+  Kokkos::Array<std::int64_t, Rank> point = {};
+};
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <class... Args>
+struct MDRangePolicy : granum::detail::PolicyTraits<Args...> {
+  using traits = granum::detail::PolicyTraits<Args...>;
+  static_assert(!std::is_void_v<typename traits::iteration_pattern>, "MDRangePolicy: add a Rank to the template arguments");
+  using execution_space = typename traits::execution_space;
+  using execution_policy = MDRangePolicy;
+  using member_type = typename traits::index_type;
+
+  static constexpr int rank = traits::iteration_pattern::rank;
+  static_assert(rank >= 1 && rank <= granum::detail::Box::max_rank, "MDRangePolicy: the Rank must be from 1 to 6");
+  static constexpr Iterate outer_direction = granum::detail::resolve<execution_space>(traits::iteration_pattern::outer_direction);
+  static constexpr Iterate inner_direction = granum::detail::resolve<execution_space>(traits::iteration_pattern::inner_direction);
+
+  using array_index_type = std::int64_t;
+  using point_type = Array<array_index_type, rank>;
+  using tile_type = Array<array_index_type, rank>;
+
+  static constexpr int impl_rank = rank;
+  static constexpr bool impl_first_fastest = inner_direction == Iterate::Left;
+  // Signed unless the program chose otherwise, so that bounds may be negative.
+  using impl_index = std::conditional_t<traits::index_type_is_defaulted, std::int64_t, member_type>;
+
+ private:
+  using Bounds = granum::detail::Corner<impl_index, rank, false>;
+  using Tile = granum::detail::Corner<std::int64_t, rank, true>;
+
+ public:
+  MDRangePolicy() = default;
+  MDRangePolicy(const Bounds& lower, const Bounds& upper, const Tile& tile = {})
+      : MDRangePolicy(execution_space(), lower, upper, tile) {}
+  template <class Exec>
+    requires std::is_convertible_v<const Exec&, execution_space>
+  MDRangePolicy(const Exec& space, const Bounds& lower, const Bounds& upper, const Tile& tile = {})
+      : m_space(space), m_lower(lower.point), m_upper(upper.point), m_tile(tile.point) {
+    for (int r = 0; r < rank; ++r)
+      if (m_upper[r] < m_lower[r])
+        granum::detail::fail("MDRangePolicy: dimension %d begins at %ld, after its end at %ld; put the lower bounds first",
+                             r, static_cast<long>(m_lower[r]), static_cast<long>(m_upper[r]));
+  }
+  template <class... Other>
+  MDRangePolicy(const MDRangePolicy<Other...>& other)
+      : MDRangePolicy(other.m_space, other.m_lower, other.m_upper, other.m_tile) {}
+
+  KOKKOS_FUNCTION const execution_space& space() const { return m_space; }
+
+  // A tile is a hint: one that a GPU block cannot hold is cut down.
+  int max_total_tile_size() const { return execution_space::impl_on_gpu ? 1024 : __INT_MAX__; }
+
+  // Whole rows on the host; on a GPU, two warps along the fastest dimension and four rows of them.
+  tile_type tile_size_recommended() const {
+    tile_type tile = {};
+    for (int axis = 0; axis < rank; ++axis) {
+      const int r = dimension_of(axis);
+      const array_index_type row = m_upper[r] > m_lower[r] ? m_upper[r] - m_lower[r] : 1;
+      tile[r] = execution_space::impl_on_gpu ? (axis == 0 ? 64 : axis == 1 ? 4 : 1) : (axis == 0 ? row : 1);
+    }
+    return tile;
+  }
+
+  granum::detail::Box impl_shape() const {
+    granum::detail::Box box;
+    box.rank = rank;
+    for (int axis = 0; axis < rank; ++axis) {
+      box.begin[axis] = m_lower[dimension_of(axis)];
+      box.end[axis] = m_upper[dimension_of(axis)];
+      box.tile[axis] = m_tile[dimension_of(axis)];
+    }
+    box.tiles_reversed = outer_direction != inner_direction;
+    box.dealing.dynamic = traits::impl_dynamic;
+    return box;
+  }
+
+  // Programs read these.
+  execution_space m_space;
+  point_type m_lower = {};
+  point_type m_upper = {};
+  tile_type m_tile = {};
+
+ private:
+  static constexpr int dimension_of(int axis) { return impl_first_fastest ? axis : rank - 1 - axis; }
+};
+
+template <class L, class U, std::size_t N, class T = int, std::size_t M = 1>
+MDRangePolicy(const L (&)[N], const U (&)[N], const T (&)[M] = {0}) -> MDRangePolicy<Rank<N>>;
+template <class L, class U, std::size_t N, class T = int, std::size_t M = 1>
+MDRangePolicy(const DefaultExecutionSpace&, const L (&)[N], const U (&)[N], const T (&)[M] = {0}) -> MDRangePolicy<Rank<N>>;
+template <granum::detail::OtherThanDefault Exec, class L, class U, std::size_t N, class T = int, std::size_t M = 1>
+MDRangePolicy(const Exec&, const L (&)[N], const U (&)[N], const T (&)[M] = {0}) -> MDRangePolicy<Exec, Rank<N>>;
+
+template <class T, std::size_t N, class... Tile>
+MDRangePolicy(const Array<T, N>&, const Array<T, N>&, Tile...) -> MDRangePolicy<Rank<N>>;
+template <class T, std::size_t N, class... Tile>
+MDRangePolicy(const DefaultExecutionSpace&, const Array<T, N>&, const Array<T, N>&, Tile...) -> MDRangePolicy<Rank<N>>;
+template <granum::detail::OtherThanDefault Exec, class T, std::size_t N, class... Tile>
+MDRangePolicy(const Exec&, const Array<T, N>&, const Array<T, N>&, Tile...) -> MDRangePolicy<Exec, Rank<N>>;
+
+}  // namespace Kokkos

@@ -1,0 +1,126 @@
+// The policies of loops inside a team.
+#pragma once
+
+#include <granum/engine/forms.hpp>
+#include <granum/policy/traits.hpp>
+
+namespace granum::detail {
+
+template <Level L, class Index, class Member>
+struct NestedRange {
+  using index_type = Index;
+  static constexpr Level level = L;
+
+  template <class Body, class... Rest>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each(const Body& body, Rest&... rest) const {
+    member.template impl_for<L>(start, end, body, rest...);
+  }
+
+  const Member& member;
+  Index start;
+  Index end;
+};
+
+template <Level L, class Member, class Begin, class End>
+KOKKOS_FORCEINLINE_FUNCTION auto nested_range(const Member& member, const Begin& begin, const End& end) {
+  using Common = std::common_type_t<Begin, End>;
+  using Index = std::conditional_t<std::is_integral_v<Common>, Common, decltype(+std::declval<Common>())>;
+  return NestedRange<L, Index, Member>{member, static_cast<Index>(begin), static_cast<Index>(end)};
+}
+
+template <Level L, class Rank, class Member>
+class NestedBox {
+  static constexpr int rank = Rank::rank;
+  static constexpr bool first_fastest = resolve<typename Member::execution_space>(Rank::outer_direction) == Kokkos::Iterate::Left;
+  using Form = BoxForm<typename Member::Call, void, int, int, first_fastest, std::make_integer_sequence<int, rank>>;
+
+ public:
+  static constexpr Level level = L;
+
+  template <class... Extents>
+  KOKKOS_FUNCTION NestedBox(const Member& team, const Extents&... extents) : member(team) {
+    static_assert(sizeof...(Extents) == rank, "nested MDRange: give one extent for each dimension of the Rank");
+    const int given[] = {static_cast<int>(extents)...};
+    for (int axis = 0; axis < rank; ++axis) {
+      const int extent = given[first_fastest ? axis : rank - 1 - axis];
+      extent_[axis] = extent > 0 ? extent : 0;
+    }
+  }
+
+  // GPU threads take adjacent cells. A host worker takes whole rows, so that the innermost loop is a plain one.
+  template <class Body, class... Rest>
+  KOKKOS_FUNCTION void for_each(const Body& body, Rest&... rest) const {
+    constexpr int first_shared = Member::execution_space::impl_on_gpu ? 0 : 1;
+    std::uint64_t count = 1;
+    for (int axis = first_shared; axis < rank; ++axis) count *= extent_[axis];
+    member.template impl_for<L>(std::uint64_t{0}, count, [&](std::uint64_t number) {
+      int cell[rank];
+      if (count <= ~std::uint32_t{0})
+        locate(static_cast<std::uint32_t>(number), first_shared, cell);
+      else
+        locate(number, first_shared, cell);
+      if constexpr (first_shared == 0)
+        Form::call(body, cell, rest...);
+      else
+        for (cell[0] = 0; cell[0] < extent_[0]; ++cell[0]) Form::call(body, cell, rest...);
+    });
+  }
+
+  const Member& member;
+
+ private:
+  template <class Number>
+  KOKKOS_FORCEINLINE_FUNCTION void locate(Number number, int first_axis, int* cell) const {
+    for (int axis = first_axis; axis < rank; ++axis) {
+      cell[axis] = static_cast<int>(axis == rank - 1 ? number : number % extent_[axis]);
+      number /= extent_[axis];
+    }
+  }
+
+  int extent_[rank];
+};
+
+template <class T>
+concept NestedPolicy = std::is_same_v<decltype(T::level), const Level>;
+
+// Runs once in a team (team_vector) or once in a member (vector).
+template <Level L, class Member>
+struct Once {
+  const Member& member;
+};
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+#define GRANUM_NESTED_POLICIES(Range, MDRange, level)                                                     \
+  template <TeamHandle Member, class Begin, class End>                                                    \
+  KOKKOS_FORCEINLINE_FUNCTION auto Range(const Member& member, const Begin& begin, const End& end) {      \
+    return granum::detail::nested_range<granum::detail::Level::level>(member, begin, end);                \
+  }                                                                                                       \
+  template <TeamHandle Member, class Count>                                                               \
+  KOKKOS_FORCEINLINE_FUNCTION auto Range(const Member& member, const Count& count) {                      \
+    return granum::detail::nested_range<granum::detail::Level::level>(member, decltype(+count)(0), +count); \
+  }                                                                                                       \
+  template <class R, class Member>                                                                        \
+  struct MDRange : granum::detail::NestedBox<granum::detail::Level::level, R, std::remove_const_t<Member>> { \
+    using MDRange::NestedBox::NestedBox;                                                                  \
+  };                                                                                                      \
+  template <class Member, class... Extents>                                                               \
+  KOKKOS_DEDUCTION_GUIDE MDRange(const Member&, Extents&&...) -> MDRange<Rank<sizeof...(Extents)>, Member>;
+
+GRANUM_NESTED_POLICIES(TeamThreadRange, TeamThreadMDRange, thread)
+GRANUM_NESTED_POLICIES(ThreadVectorRange, ThreadVectorMDRange, vector)
+GRANUM_NESTED_POLICIES(TeamVectorRange, TeamVectorMDRange, team_vector)
+#undef GRANUM_NESTED_POLICIES
+
+template <TeamHandle Member>
+KOKKOS_FUNCTION auto PerTeam(const Member& member) {
+  return granum::detail::Once<granum::detail::Level::team_vector, Member>{member};
+}
+template <TeamHandle Member>
+KOKKOS_FUNCTION auto PerThread(const Member& member) {
+  return granum::detail::Once<granum::detail::Level::vector, Member>{member};
+}
+
+}  // namespace Kokkos

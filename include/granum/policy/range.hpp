@@ -1,0 +1,73 @@
+// RangePolicy: a loop over one index.
+#pragma once
+
+#include <granum/policy/traits.hpp>
+
+namespace Kokkos {
+
+template <class... Args>
+class RangePolicy : public granum::detail::PolicyTraits<Args...> {
+ public:
+  using traits = granum::detail::PolicyTraits<Args...>;
+  using execution_space = typename traits::execution_space;
+  using index_type = typename traits::index_type;
+  using execution_policy = RangePolicy;
+  using member_type = index_type;
+
+  RangePolicy() = default;
+
+  template <granum::detail::BoundArgument Begin, granum::detail::BoundArgument End>
+  RangePolicy(const execution_space& space, const Begin& begin, const End& end, ChunkSize chunk = ChunkSize(0))
+      : space_(space),
+        begin_(granum::detail::checked_bound<index_type>(begin, "RangePolicy")),
+        end_(granum::detail::checked_bound<index_type>(end, "RangePolicy")),
+        chunk_(chunk.value) {
+    if (end_ < begin_)
+      granum::detail::fail("RangePolicy: the range begins at %.0Lf, after its end at %.0Lf; put the lower bound first",
+                           static_cast<long double>(begin_), static_cast<long double>(end_));
+  }
+
+  template <granum::detail::BoundArgument Begin, granum::detail::BoundArgument End>
+  RangePolicy(const Begin& begin, const End& end, ChunkSize chunk = ChunkSize(0))
+      : RangePolicy(execution_space(), begin, end, chunk) {}
+
+  template <class... Other>
+  RangePolicy(const RangePolicy<Other...>& other)
+      : RangePolicy(other.space(), other.begin(), other.end(), ChunkSize(other.chunk_)) {}
+
+  KOKKOS_FUNCTION const execution_space& space() const { return space_; }
+  KOKKOS_FUNCTION index_type begin() const { return begin_; }
+  KOKKOS_FUNCTION index_type end() const { return end_; }
+  index_type chunk_size() const { return static_cast<index_type>(chunk_ > 0 ? chunk_ : 1); }
+
+  RangePolicy& set_chunk_size(int chunk) {
+    chunk_ = chunk;
+    return *this;
+  }
+
+  static constexpr int impl_rank = 1;
+  static constexpr bool impl_first_fastest = true;
+  using impl_index = index_type;
+
+  granum::detail::Box impl_shape() const {
+    granum::detail::Box box;
+    box.begin[0] = static_cast<std::int64_t>(begin_);
+    box.end[0] = static_cast<std::int64_t>(end_);
+    box.dealing = {traits::impl_dynamic, chunk_};
+    return box;
+  }
+
+ private:
+  template <class...>
+  friend class RangePolicy;
+
+  execution_space space_;
+  index_type begin_ = 0;
+  index_type end_ = 0;
+  int chunk_ = 0;
+};
+
+template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Begin, granum::detail::BoundArgument End, class... Chunk>
+RangePolicy(const Exec&, const Begin&, const End&, Chunk...) -> RangePolicy<Exec>;
+
+}  // namespace Kokkos

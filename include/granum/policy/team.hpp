@@ -1,0 +1,174 @@
+// TeamPolicy: a league of teams whose members can cooperate.
+#pragma once
+
+#include <granum/engine/engine.hpp>
+#include <granum/policy/traits.hpp>
+
+namespace Kokkos {
+
+struct AUTO_t {
+  KOKKOS_FUNCTION constexpr AUTO_t operator()() const { return {}; }
+};
+inline constexpr AUTO_t AUTO;
+
+}  // namespace Kokkos
+
+namespace granum::detail {
+
+struct PerTeamBytes {
+  std::size_t value;
+};
+struct PerThreadBytes {
+  std::size_t value;
+};
+
+// A team size or vector length: a number, or AUTO.
+struct SizeRequest {
+  SizeRequest(Kokkos::AUTO_t) {}
+  template <BoundArgument T>
+  SizeRequest(const T& size) : value(checked_bound<int>(size, "TeamPolicy")), automatic(false) {}
+
+  int value = League::automatic;
+  bool automatic = true;
+};
+
+inline int scratch_level(int level) {
+  if (level < 0 || level >= scratch_levels) fail("TeamPolicy: there is no scratch level %d; use 0 or 1", level);
+  return level;
+}
+
+template <class Policy>
+using LeagueFormOf = LeagueForm<Caller<typename Policy::work_tag, Policy::execution_space::impl_on_gpu>,
+                                typename Policy::launch_bounds, typename Policy::member_type>;
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <granum::detail::BoundArgument Bytes>
+granum::detail::PerTeamBytes PerTeam(const Bytes& bytes) {
+  return {static_cast<std::size_t>(bytes)};
+}
+template <granum::detail::BoundArgument Bytes>
+granum::detail::PerThreadBytes PerThread(const Bytes& bytes) {
+  return {static_cast<std::size_t>(bytes)};
+}
+
+template <class... Args>
+class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
+  using SizeRequest = granum::detail::SizeRequest;
+  using PerTeamBytes = granum::detail::PerTeamBytes;
+  using PerThreadBytes = granum::detail::PerThreadBytes;
+
+ public:
+  using traits = granum::detail::PolicyTraits<Args...>;
+  using execution_space = typename traits::execution_space;
+  using execution_policy = TeamPolicy;
+  using member_type = typename granum::detail::EngineOf<execution_space>::template Member<execution_space>;
+
+  TeamPolicy() = default;
+
+  template <granum::detail::BoundArgument Size>
+  TeamPolicy(const execution_space& space, const Size& league_size, SizeRequest team_size, SizeRequest vector_length = 1)
+      : space_(space) {
+    league_.size = granum::detail::checked_bound<int>(league_size, "TeamPolicy");
+    league_.team_size = team_size.value;
+    league_.vector_length = vector_length.value;
+    if (league_.size < 0 || (!team_size.automatic && team_size.value < 1) || (!vector_length.automatic && vector_length.value < 1))
+      granum::detail::fail(
+          "TeamPolicy: league size %d, team size %d, vector length %d; the first must be 0 or more, the others 1 or more, or AUTO",
+          league_.size, team_size.value, vector_length.value);
+  }
+
+  template <granum::detail::BoundArgument Size>
+  TeamPolicy(const Size& league_size, SizeRequest team_size, SizeRequest vector_length = 1)
+      : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
+
+  template <class... Other>
+  TeamPolicy(const TeamPolicy<Other...>& other) : space_(other.space_), league_(other.league_) {}
+
+  KOKKOS_FUNCTION const execution_space& space() const { return space_; }
+  int league_size() const { return league_.size; }
+  // With AUTO this is 1 on the host, and -1 on a GPU, where it depends on the kernel.
+  int team_size() const { return impl_auto_team_size() && !on_gpu ? 1 : league_.team_size; }
+  int chunk_size() const { return league_.dealing.chunk > 0 ? static_cast<int>(league_.dealing.chunk) : 1; }
+  int impl_vector_length() const { return on_gpu ? league_.vector_length : 1; }
+  bool impl_auto_team_size() const { return league_.team_size == league_.automatic; }
+  bool impl_auto_vector_length() const { return league_.vector_length == league_.automatic; }
+
+  std::size_t team_scratch_size(int level) const { return league_.team_scratch[granum::detail::scratch_level(level)]; }
+  std::size_t thread_scratch_size(int level) const { return league_.thread_scratch[granum::detail::scratch_level(level)]; }
+  std::size_t scratch_size(int level, int threads = -1) const {
+    if (threads < 0) threads = impl_auto_team_size() ? 1 : team_size();
+    return team_scratch_size(level) + threads * thread_scratch_size(level);
+  }
+
+  TeamPolicy& set_chunk_size(int chunk) {
+    league_.dealing.chunk = chunk;
+    return *this;
+  }
+  TeamPolicy& set_scratch_size(int level, PerTeamBytes team) {
+    league_.team_scratch[granum::detail::scratch_level(level)] = team.value;
+    return *this;
+  }
+  TeamPolicy& set_scratch_size(int level, PerThreadBytes thread) {
+    league_.thread_scratch[granum::detail::scratch_level(level)] = thread.value;
+    return *this;
+  }
+  TeamPolicy& set_scratch_size(int level, PerTeamBytes team, PerThreadBytes thread) {
+    return set_scratch_size(level, team).set_scratch_size(level, thread);
+  }
+  TeamPolicy& set_scratch_size(int level, PerThreadBytes thread, PerTeamBytes team) {
+    return set_scratch_size(level, team, thread);
+  }
+
+  static int vector_length_max() { return on_gpu ? 32 : 1024; }
+  // For level 0 this is what stays fast. A launch may ask for more: all of a GPU's shared memory, and on the host as
+  // much as at level 1.
+  static int scratch_size_max(int level) {
+    if (granum::detail::scratch_level(level) == 1) return granum::detail::max_scratch_bytes;
+    return (on_gpu ? 47 : 32) * 1024;
+  }
+
+  // A reducer may stand before the tag.
+  template <class Functor, class... Rest>
+  int team_size_max(const Functor& functor, const Rest&...) const {
+    return team_sizes<(std::is_same_v<Rest, ParallelForTag> || ...)>(functor).largest;
+  }
+  template <class Functor, class... Rest>
+  int team_size_recommended(const Functor& functor, const Rest&...) const {
+    return team_sizes<(std::is_same_v<Rest, ParallelForTag> || ...)>(functor).recommended;
+  }
+
+  template <class Functor>
+  granum::detail::League impl_shape(const Functor& functor) const {
+    granum::detail::League league = league_;
+    league.dealing.dynamic = traits::impl_dynamic;
+    league.functor = __builtin_addressof(functor);
+    if constexpr (requires { functor.team_shmem_size(1); })
+      league.functor_scratch = [](const void* f, int n) -> std::size_t { return static_cast<const Functor*>(f)->team_shmem_size(n); };
+    else if constexpr (requires { functor.shmem_size(1); })
+      league.functor_scratch = [](const void* f, int n) -> std::size_t { return static_cast<const Functor*>(f)->shmem_size(n); };
+    return league;
+  }
+
+ private:
+  template <class...>
+  friend class TeamPolicy;
+
+  static constexpr bool on_gpu = execution_space::impl_on_gpu;
+
+  template <bool IsFor, class Functor>
+  granum::detail::TeamSizes team_sizes(const Functor& functor) const {
+    using Form = granum::detail::LeagueFormOf<TeamPolicy>;
+    return granum::detail::EngineOf<execution_space>::template team_sizes<Form, Functor, IsFor>(space_.impl_executor(), impl_shape(functor));
+  }
+
+  execution_space space_;
+  granum::detail::League league_;
+};
+
+template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Size, class... Rest>
+TeamPolicy(const Exec&, const Size&, Rest...) -> TeamPolicy<Exec>;
+
+}  // namespace Kokkos

@@ -1,0 +1,125 @@
+// The compiled half of the GPU engine: launch shapes, working memory and the launch itself.
+#pragma once
+
+#include <granum/base/divisor.hpp>
+#include <granum/runtime/shapes.hpp>
+
+namespace granum::detail::gpu {
+
+// One axis of a box, cut into tiles. A thread block covers one tile.
+struct Axis {
+  std::int64_t begin;
+  std::uint64_t extent;
+  Divisor threads;
+  Divisor tiles;
+};
+
+struct TileCounts {
+  std::uint32_t steps;  // cells that each thread visits, along the last axis
+  std::uint32_t tiles;
+};
+
+// Where a kernel leaves a result that the host waits for.
+struct Mailbox {
+  void* value = nullptr;  // null if nobody waits
+  std::uint32_t* tag = nullptr;
+  std::uint32_t stamp = 0;
+};
+
+// What the blocks of a reduction combine their results through.
+struct Combining {
+  void* partials;
+  std::uint32_t* finished_blocks;
+  // For values too large for registers: one slot a thread, here or, if null, in shared memory.
+  char* slots;
+  std::size_t slot_bytes;
+  Mailbox mailbox;
+};
+
+// The value that a reduction or scan carries.
+struct ValueSize {
+  std::size_t bytes;
+  std::size_t alignment;
+  bool in_registers;
+  bool to_host;
+};
+
+struct ScanPlan {
+  std::int64_t begin;
+  std::uint64_t extent;
+  std::uint32_t log_items;  // each thread takes 2^log_items items
+  std::uint32_t stamp;      // marks the status words that this launch wrote
+  std::uint32_t* tickets;
+  std::uint32_t* finished_blocks;
+  std::uint64_t* status;
+  Mailbox mailbox;
+};
+
+// A group of scan tiles has a status slot for each tile's total, one for its own, and one for its inclusive prefix.
+KOKKOS_FUNCTION constexpr std::size_t scan_group_slots(unsigned tiles) { return tiles + 2; }
+
+struct TeamPlan {
+  int league_size;
+  std::uint32_t shared_bytes;
+  char* global_scratch;
+  std::size_t global_bytes;
+  std::size_t global_pitch;
+};
+
+struct Instance;
+struct KernelLimits;
+
+// One launch of one kernel: plan its shape, then run it. While it holds an instance's working memory or mailbox,
+// other host threads that need them wait.
+class Launch {
+ public:
+  Launch(const Dispatch& dispatch, const void* kernel);
+  ~Launch();
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+
+  TileCounts plan_box(const Box& box, Axis* axes);
+  TileCounts plan_box(const Box& box, Axis* axes, const ValueSize& value, Combining& combining);
+  ScanPlan plan_scan(const Box& box, const ValueSize& value);
+  TeamPlan plan_league(const League& league);
+  TeamPlan plan_league(const League& league, const ValueSize& value, Combining& combining);
+  void plan(std::uint32_t blocks, std::uint32_t threads, std::size_t shared_bytes);
+
+  Mailbox reserve_mailbox(std::size_t bytes);
+  // A copy in device memory that lasts as long as the kernel.
+  const void* upload(const void* data, std::size_t bytes);
+
+  // Does nothing if the plan has no blocks.
+  void run(const void* driver, const void* functor);
+  // Waits for the kernel, and returns what it left in the mailbox.
+  const void* collect();
+
+ private:
+  enum class Memory { counters, status, partials, slots, scratch, functor };
+
+  TileCounts plan_tiles(const Box& box, Axis* axes, std::uint32_t budget, std::uint32_t max_threads, std::uint32_t steps);
+  void plan_teams(const League& league);
+  TeamPlan reserve_scratch(const League& league);
+  Combining reserve_combining(const ValueSize& value, bool slots_in_shared);
+  char* reserve(Memory memory, std::size_t bytes);
+  void lock();
+
+  Instance& instance_;
+  std::string_view label_;
+  const void* kernel_;
+  int callers_device_;
+  const KernelLimits* limits_ = nullptr;
+  std::uint32_t blocks_ = 0;
+  std::uint32_t lanes_ = 1;
+  std::uint32_t rows_ = 1;
+  std::size_t shared_bytes_ = 0;
+  bool locked_ = false;
+};
+
+// A block of this many threads can launch whatever its registers.
+inline constexpr int always_launchable_threads = 256;
+
+// With a null `kernel`, the answer holds for any kernel that can launch `threads` threads.
+TeamSizes team_sizes(Executor executor, const League& league, const void* kernel, int threads);
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,50 @@
+// The compiled half of the host engine: it deals work to workers and calls back into a kernel's loop.
+#pragma once
+
+#include <granum/runtime/shapes.hpp>
+
+namespace granum::detail::host {
+
+// `kernel` is the caller's object, handed back to each of these functions.
+// How to make and combine the partial results of a reduction or scan.
+struct Partials {
+  std::size_t bytes;
+  std::size_t alignment;
+  void (*create)(const void* kernel, void* at);
+  void (*join)(const void* kernel, void* into, void* from);
+  void (*finish)(const void* kernel, void* total);
+  void (*destroy)(void* at);  // null where there is nothing to do
+};
+
+// Visits a part of a box that is not empty. With `any_order` it may interleave several accumulators.
+using BoxLoop = void (*)(const void* kernel, const std::int64_t* begin, const std::int64_t* end, void* partial,
+                         bool any_order);
+// `partials` is null for a parallel_for.
+void run_box(const Dispatch& dispatch, const Box& box, BoxLoop loop, const void* kernel, const Partials* partials);
+
+using ScanLoop = void (*)(const void* kernel, std::int64_t begin, std::int64_t end, void* partial, bool final);
+void run_scan(const Dispatch& dispatch, const Box& box, ScanLoop loop, const void* kernel, const Partials& partials);
+
+class Team;
+
+// One worker's place in its team.
+struct Seat {
+  Team* team;
+  int rank;
+  int size;
+  int league_size;
+  char* scratch[scratch_levels];
+  std::size_t scratch_bytes[scratch_levels];
+};
+
+void wait_for_team(Team* team);
+// Shows `value` to the team, waits, and returns every member's by rank. They stay valid until the next wait.
+void* const* show_to_team(Team* team, int rank, void* value);
+
+using LeagueLoop = void (*)(const void* kernel, const Seat& seat, int begin, int end, void* partial);
+void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop, const void* kernel,
+                const Partials* partials);
+
+TeamSizes team_sizes(Executor executor, const League& league);
+
+}  // namespace granum::detail::host

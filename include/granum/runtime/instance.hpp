@@ -1,0 +1,54 @@
+// Execution space instances as the compiled library sees them.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string_view>
+
+#include <granum/runtime/reference.hpp>
+
+namespace granum::detail {
+
+// The values are those that tools know.
+enum class Backend : std::uint8_t { serial = 0, openmp = 1, gpu = 2, threads = 6 };
+
+#if defined(KOKKOS_ENABLE_OPENMP)
+inline constexpr Backend default_host_backend = Backend::openmp;
+#elif defined(KOKKOS_ENABLE_THREADS)
+inline constexpr Backend default_host_backend = Backend::threads;
+#else
+inline constexpr Backend default_host_backend = Backend::serial;
+#endif
+
+// Names an instance without owning it. A null `instance` is the back end's default one.
+struct Executor {
+  Backend backend = default_host_backend;
+  Counted* instance = nullptr;
+};
+
+// A tool id packs the back end, the device and the instance, from the top bit down.
+inline constexpr int device_id_bits = 7;
+inline constexpr int instance_id_bits = 17;
+std::uint32_t tool_id(Executor executor) noexcept;
+
+// -1 for a host instance and for the default GPU instance.
+int device_of(Executor executor) noexcept;
+int concurrency(Executor executor);
+void fence(Executor executor, std::string_view label);
+void describe(Executor executor, std::ostream& out, bool verbose);
+
+// Fills `parts` with `count` new instances that share the resources of `whole` by weight.
+void partition(Executor whole, const double* weights, int count, Reference* parts);
+
+// The calling thread's number within the host kernel that it is running, and within that back end as a whole.
+int worker_rank() noexcept;
+int global_worker_rank() noexcept;
+bool in_host_kernel() noexcept;
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+void fence(std::string_view label = "Kokkos::fence: Unnamed Global Fence");
+
+}  // namespace Kokkos

@@ -1,0 +1,73 @@
+// The two shapes that every policy becomes: a box of indices and a league of teams.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <granum/runtime/instance.hpp>
+
+namespace granum::detail {
+
+// Where a kernel runs and what messages call it.
+struct Dispatch {
+  Executor executor;
+  std::string_view label;
+};
+
+// How work is dealt to host workers.
+struct Dealing {
+  bool dynamic = false;
+  std::int64_t chunk = 0;  // 0 leaves it to the library
+};
+
+// Axis 0 varies fastest. Bounds past the range of int64_t wrap, and still differ by the extent.
+struct Box {
+  static constexpr int max_rank = 6;
+
+  int rank = 1;
+  std::int64_t begin[max_rank] = {};
+  std::int64_t end[max_rank] = {};
+  std::int64_t tile[max_rank] = {};  // all 0 leaves tiling to the library
+  bool tiles_reversed = false;       // from tile to tile, the last axis varies fastest
+  Dealing dealing;
+
+  std::uint64_t extent(int axis) const {
+    return static_cast<std::uint64_t>(end[axis]) - static_cast<std::uint64_t>(begin[axis]);
+  }
+};
+
+// The number of cells. Throws if it is past 2^63.
+std::uint64_t count_cells(const Box& box, std::string_view label);
+// Throws unless an int can hold every bound.
+void require_int_bounds(const Box& box, std::string_view label);
+
+inline constexpr int scratch_levels = 2;
+// The most level-1 scratch that a team may ask for.
+inline constexpr std::size_t max_scratch_bytes = std::size_t{80} << 20;
+
+struct TeamSizes {
+  int largest;
+  int recommended;
+};
+
+struct League {
+  static constexpr int automatic = -1;
+
+  int size = 0;
+  int team_size = automatic;
+  int vector_length = automatic;
+  std::size_t team_scratch[scratch_levels] = {};
+  std::size_t thread_scratch[scratch_levels] = {};
+  Dealing dealing;
+
+  // Level-0 bytes that the functor itself asks for, which may depend on the team size.
+  std::size_t (*functor_scratch)(const void* functor, int team_size) = nullptr;
+  const void* functor = nullptr;
+
+  std::size_t scratch_bytes(int level, int threads) const;
+  // Throws unless a team of `threads` gets by with `limit` bytes at `level`.
+  void require_scratch_within(int level, int threads, std::size_t limit, std::string_view label) const;
+};
+
+}  // namespace granum::detail

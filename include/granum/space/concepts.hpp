@@ -1,0 +1,81 @@
+// Which types are spaces, layouts and policies. Each kind names itself in a member type.
+#pragma once
+
+#include <type_traits>
+
+#define GRANUM_DEFINE_KIND(kind)                                                                                      \
+  template <class T>                                                                                                  \
+  inline constexpr bool is_##kind##_v = requires { requires std::is_base_of_v<typename T::kind, T>; };                \
+  template <class T>                                                                                                  \
+  struct is_##kind : std::bool_constant<is_##kind##_v<T>> {};
+
+namespace Kokkos {
+
+GRANUM_DEFINE_KIND(memory_space)
+GRANUM_DEFINE_KIND(memory_traits)
+GRANUM_DEFINE_KIND(execution_space)
+GRANUM_DEFINE_KIND(execution_policy)
+GRANUM_DEFINE_KIND(array_layout)
+GRANUM_DEFINE_KIND(reducer)
+
+template <class ExecutionSpace, class MemorySpace>
+struct Device {
+  static_assert(is_execution_space_v<ExecutionSpace> && is_memory_space_v<MemorySpace>,
+                "Device: give an execution space and then a memory space");
+  using execution_space = ExecutionSpace;
+  using memory_space = MemorySpace;
+  using device_type = Device;
+};
+
+template <class T>
+inline constexpr bool is_device_v = requires { requires std::is_same_v<typename T::device_type, std::remove_cv_t<T>>; };
+template <class T>
+struct is_device : std::bool_constant<is_device_v<T>> {};
+
+template <class T>
+inline constexpr bool is_space_v = is_execution_space_v<T> || is_memory_space_v<T> || is_device_v<T>;
+template <class T>
+struct is_space : std::bool_constant<is_space_v<T>> {};
+
+template <class T>
+inline constexpr bool is_team_handle_v = requires(const T& team) {
+  typename T::scratch_memory_space;
+  team.team_rank();
+  team.league_rank();
+  team.team_barrier();
+};
+template <class T>
+struct is_team_handle : std::bool_constant<is_team_handle_v<T>> {};
+
+template <class T>
+concept ExecutionSpace = is_execution_space_v<T>;
+template <class T>
+concept MemorySpace = is_memory_space_v<T>;
+template <class T>
+concept ExecutionPolicy = is_execution_policy_v<T>;
+template <class T>
+concept Reducer = is_reducer_v<T>;
+template <class T>
+concept TeamHandle = is_team_handle_v<T>;
+
+}  // namespace Kokkos
+
+#undef GRANUM_DEFINE_KIND
+
+namespace granum::detail {
+
+// The first of `Types` that passes `Test`, or `Fallback`.
+template <template <class> class Test, class Fallback, class... Types>
+struct FirstThat {
+  using type = Fallback;
+};
+template <template <class> class Test, class Fallback, class First, class... Rest>
+struct FirstThat<Test, Fallback, First, Rest...>
+    : std::conditional_t<Test<First>::value, std::type_identity<First>, FirstThat<Test, Fallback, Rest...>> {};
+template <template <class> class Test, class Fallback, class... Types>
+using first_that = typename FirstThat<Test, Fallback, Types...>::type;
+
+template <template <class> class Test, class... Types>
+inline constexpr int count_that = (0 + ... + (Test<Types>::value ? 1 : 0));
+
+}  // namespace granum::detail

@@ -1,0 +1,60 @@
+// Cuda and its memory spaces.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <granum/space/host_spaces.hpp>
+
+namespace Kokkos {
+
+class Cuda;
+
+class CudaSpace : public granum::detail::MemorySpaceBase<CudaSpace, granum::detail::MemoryKind::device, unsigned> {
+ public:
+  using execution_space = Cuda;
+  using device_type = Device<Cuda, CudaSpace>;
+  static constexpr const char* name() { return "Cuda"; }
+};
+
+class CudaUVMSpace
+    : public granum::detail::MemorySpaceBase<CudaUVMSpace, granum::detail::MemoryKind::managed, unsigned> {
+ public:
+  using execution_space = Cuda;
+  using device_type = Device<Cuda, CudaUVMSpace>;
+  static constexpr const char* name() { return "CudaUVM"; }
+};
+
+class CudaHostPinnedSpace
+    : public granum::detail::MemorySpaceBase<CudaHostPinnedSpace, granum::detail::MemoryKind::pinned, unsigned> {
+ public:
+  using execution_space = DefaultHostExecutionSpace;
+  using device_type = Device<execution_space, CudaHostPinnedSpace>;
+  static constexpr const char* name() { return "CudaHostPinned"; }
+};
+
+class Cuda
+    : public granum::detail::ExecutionSpaceBase<Cuda, granum::detail::Backend::gpu, CudaSpace, LayoutLeft, unsigned> {
+ public:
+  using device_type = Device<Cuda, CudaSpace>;
+  using ExecutionSpaceBase::ExecutionSpaceBase;
+
+  Cuda() = default;
+  // Runs on the stream's device. The stream stays the caller's, and must outlive the instance.
+  explicit Cuda(cudaStream_t stream);
+
+  static constexpr const char* name() { return "Cuda"; }
+  cudaStream_t cuda_stream() const;
+  int cuda_device() const;
+  const cudaDeviceProp& cuda_device_prop() const;
+};
+
+}  // namespace Kokkos
+
+namespace granum::detail {
+
+// Throws if `error` is one.
+void check_cuda_call(cudaError_t error, const char* call, const char* file, int line);
+
+}  // namespace granum::detail
+
+#define KOKKOS_IMPL_CUDA_SAFE_CALL(call) ::granum::detail::check_cuda_call(call, #call, __FILE__, __LINE__)

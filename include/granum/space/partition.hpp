@@ -1,0 +1,30 @@
+// Splitting an instance into several.
+#pragma once
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include <granum/space/spaces.hpp>
+
+namespace Kokkos::Experimental {
+
+template <ExecutionSpace Exec, class Weight>
+  requires std::is_arithmetic_v<Weight>
+std::vector<Exec> partition_space(const Exec& whole, const std::vector<Weight>& weights) {
+  const std::vector<double> shares(weights.begin(), weights.end());
+  std::vector<granum::detail::Reference> parts(shares.size());
+  granum::detail::partition(whole.impl_executor(), shares.data(), static_cast<int>(shares.size()), parts.data());
+  return std::vector<Exec>(parts.begin(), parts.end());
+}
+
+template <ExecutionSpace Exec, class... Weights>
+  requires(std::is_arithmetic_v<Weights> && ...)
+std::array<Exec, sizeof...(Weights)> partition_space(const Exec& whole, Weights... weights) {
+  std::vector<Exec> parts = partition_space(whole, std::vector<double>{static_cast<double>(weights)...});
+  std::array<Exec, sizeof...(Weights)> result;
+  for (std::size_t i = 0; i < parts.size(); ++i) result[i] = std::move(parts[i]);
+  return result;
+}
+
+}  // namespace Kokkos::Experimental

@@ -1,0 +1,83 @@
+// The spaces of this build, their defaults, and which can reach which.
+#pragma once
+
+#include <granum/space/host_spaces.hpp>
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <granum/space/cuda_spaces.hpp>
+#endif
+
+#define KOKKOS_HAS_SHARED_SPACE
+#define KOKKOS_HAS_SHARED_HOST_PINNED_SPACE
+
+namespace Kokkos {
+
+#ifdef KOKKOS_ENABLE_CUDA
+using DefaultExecutionSpace = Cuda;
+using SharedSpace = CudaUVMSpace;
+using SharedHostPinnedSpace = CudaHostPinnedSpace;
+#else
+using DefaultExecutionSpace = DefaultHostExecutionSpace;
+using SharedSpace = HostSpace;
+using SharedHostPinnedSpace = HostSpace;
+#endif
+
+inline constexpr bool has_shared_space = true;
+inline constexpr bool has_shared_host_pinned_space = true;
+
+// Stands for any memory space, so that one function can take Views of all of them.
+class AnonymousSpace {
+ public:
+  using memory_space = AnonymousSpace;
+  using execution_space = DefaultExecutionSpace;
+  using device_type = Device<execution_space, AnonymousSpace>;
+  using size_type = std::size_t;
+  using index_type = std::ptrdiff_t;
+  // The kind that both sides reach.
+  static constexpr granum::detail::MemoryKind impl_kind = granum::detail::MemoryKind::managed;
+  static constexpr const char* name() { return "Anonymous"; }
+};
+
+}  // namespace Kokkos
+
+namespace granum::detail {
+
+template <class Exec, class Memory>
+inline constexpr bool reaches = Exec::impl_on_gpu ? gpu_reaches(Memory::impl_kind) : host_reaches(Memory::impl_kind);
+
+template <class Memory>
+inline constexpr bool is_anonymous = std::is_same_v<Memory, Kokkos::AnonymousSpace>;
+
+// Whether a View of `To` may point at memory of `From`: both must be at home on the same side.
+template <class To, class From>
+inline constexpr bool memory_assignable =
+    std::is_same_v<To, From> || is_anonymous<To> || is_anonymous<From> ||
+    (std::is_same_v<To, Kokkos::HostSpace> && !From::execution_space::impl_on_gpu) ||
+    (std::is_same_v<To, Kokkos::DefaultExecutionSpace::memory_space> && From::execution_space::impl_on_gpu);
+
+// Where the host keeps its copy of data that lives in `Space`.
+template <class Space, class Memory = typename Space::memory_space>
+using HostMirrorSpace = std::conditional_t<
+    !host_reaches(Memory::impl_kind), Kokkos::HostSpace,
+    std::conditional_t<Space::execution_space::impl_on_gpu, Kokkos::Device<Kokkos::DefaultHostExecutionSpace, Memory>,
+                       Space>>;
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <class Accessor, class Memory>
+struct SpaceAccessibility {
+  static_assert(is_space_v<Accessor> && is_memory_space_v<Memory>,
+                "SpaceAccessibility: give any space and then a memory space");
+  enum : bool {
+    accessible = granum::detail::reaches<typename Accessor::execution_space, Memory> ||
+                 granum::detail::is_anonymous<Accessor>,
+    assignable = granum::detail::memory_assignable<typename Accessor::memory_space, Memory>,
+    deepcopy = true
+  };
+  using space = std::conditional_t<accessible && !std::is_same_v<typename Accessor::memory_space, Memory>,
+                                   Device<typename Accessor::execution_space, Memory>, Accessor>;
+};
+
+}  // namespace Kokkos

@@ -1,0 +1,107 @@
+// deep_copy, and granum::copy, which also copies strided data between spaces.
+#pragma once
+
+#include <granum/view/view.hpp>
+
+namespace granum::detail {
+
+// False where one View is an element of the other: that is a fill or a read of a View of Views.
+template <class To, class From>
+concept ViewPair = requires(const To& to, const From& from) { to.impl_owner(), from.impl_owner(); } &&
+                   !std::is_same_v<typename To::non_const_value_type, From> &&
+                   !std::is_same_v<typename From::non_const_value_type, To>;
+
+template <bool MayStage, class Exec, class To, class From>
+void copy_view(const Exec& exec, bool given, const To& to, const From& from) {
+  using T = typename To::non_const_value_type;
+  using F = typename From::non_const_value_type;
+  constexpr bool same_rank = To::traits::rank == From::traits::rank;
+  constexpr bool writable = !std::is_const_v<typename To::value_type>;
+  constexpr bool convertible = std::is_same_v<T, F> || std::is_assignable_v<T&, const F&>;
+  static_assert(same_rank, "deep_copy: the Views differ in rank; take a subview of the larger one");
+  static_assert(writable, "deep_copy: the destination's elements are const; the destination comes first");
+  static_assert(convertible, "deep_copy: the source's elements cannot be assigned to the destination's");
+  if constexpr (same_rank && writable && convertible) {
+    constexpr MemoryKind to_kind = To::memory_space::impl_kind;
+    constexpr MemoryKind from_kind = From::memory_space::impl_kind;
+    constexpr bool on_gpu = copy_runs_on_gpu(to_kind, from_kind, Exec::impl_on_gpu);
+    ElementAction assign;
+    // Between spaces, elements of one type travel as bytes, and the host converts any others.
+    if constexpr (within_reach(to_kind, from_kind) || !std::is_same_v<T, F>) assign = assignment<on_gpu, T, F>();
+    copy_operands({exec.impl_executor(), given}, operand_of(to), operand_of(from), assign, MayStage);
+  }
+}
+
+template <class Exec, class To>
+void fill_view(const Exec& exec, bool given, const To& to, const typename To::value_type& value) {
+  using T = typename To::non_const_value_type;
+  static_assert(!std::is_const_v<typename To::value_type>, "deep_copy: the destination's elements are const; fill a View of non-const elements");
+  constexpr MemoryKind kind = To::memory_space::impl_kind;
+  fill_operand({exec.impl_executor(), given}, operand_of(to), __builtin_addressof(value),
+       assignment<copy_runs_on_gpu(kind, kind, Exec::impl_on_gpu), T, T>());
+}
+
+template <class Exec, class From>
+void read_view(const Exec& exec, bool given, typename From::non_const_value_type& to, const From& from) {
+  static_assert(From::traits::rank == 0, "deep_copy: only a View of rank 0 can be copied into a scalar; take a subview");
+  using T = typename From::non_const_value_type;
+  ElementAction assign;
+  if constexpr (host_reaches(From::memory_space::impl_kind)) assign = assignment<false, T, T>();
+  copy_operands({exec.impl_executor(), given}, {__builtin_addressof(to), sizeof(T)}, operand_of(from), assign, false);
+}
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <class TD, class... TP, class FD, class... FP>
+  requires granum::detail::ViewPair<View<TD, TP...>, View<FD, FP...>>
+void deep_copy(const View<TD, TP...>& to, const View<FD, FP...>& from) {
+  granum::detail::copy_view<false>(typename ViewTraits<TD, TP...>::execution_space(), false, to, from);
+}
+template <ExecutionSpace Exec, class TD, class... TP, class FD, class... FP>
+  requires granum::detail::ViewPair<View<TD, TP...>, View<FD, FP...>>
+void deep_copy(const Exec& exec, const View<TD, TP...>& to, const View<FD, FP...>& from) {
+  granum::detail::copy_view<false>(exec, true, to, from);
+}
+
+template <class D, class... P>
+void deep_copy(const View<D, P...>& to, typename ViewTraits<D, P...>::const_value_type& value) {
+  granum::detail::fill_view(typename ViewTraits<D, P...>::execution_space(), false, to, value);
+}
+template <ExecutionSpace Exec, class D, class... P>
+void deep_copy(const Exec& exec, const View<D, P...>& to, typename ViewTraits<D, P...>::const_value_type& value) {
+  granum::detail::fill_view(exec, true, to, value);
+}
+
+template <class D, class... P>
+void deep_copy(typename ViewTraits<D, P...>::non_const_value_type& to, const View<D, P...>& from) {
+  granum::detail::read_view(typename ViewTraits<D, P...>::execution_space(), false, to, from);
+}
+template <ExecutionSpace Exec, class D, class... P>
+void deep_copy(const Exec& exec, typename ViewTraits<D, P...>::non_const_value_type& to, const View<D, P...>& from) {
+  granum::detail::read_view(exec, true, to, from);
+}
+
+}  // namespace Kokkos
+
+namespace granum {
+
+// deep_copy without its limit: between spaces that cannot reach each other it copies any strides, layouts and
+// convertible types, through a bounded staging buffer.
+template <class To, class From>
+void copy(To&& to, const From& from) {
+  if constexpr (detail::ViewPair<std::remove_cvref_t<To>, From>)
+    detail::copy_view<true>(typename std::remove_cvref_t<To>::execution_space(), false, to, from);
+  else
+    Kokkos::deep_copy(to, from);
+}
+template <Kokkos::ExecutionSpace Exec, class To, class From>
+void copy(const Exec& exec, To&& to, const From& from) {
+  if constexpr (detail::ViewPair<std::remove_cvref_t<To>, From>)
+    detail::copy_view<true>(exec, true, to, from);
+  else
+    Kokkos::deep_copy(exec, to, from);
+}
+
+}  // namespace granum

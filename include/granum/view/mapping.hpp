@@ -1,0 +1,120 @@
+// From indices to an offset. A View takes all of that from its Mapping, so a new layout is one specialization.
+#pragma once
+
+#include <utility>
+
+#include <granum/view/traits.hpp>
+
+namespace granum::detail {
+
+template <class Layout>
+inline constexpr bool is_strided = std::is_same_v<Layout, Kokkos::LayoutStride>;
+
+// LayoutLeft, LayoutRight and LayoutStride. It stores every stride that is not known to be 1, so that an offset is a
+// sum of independent products, each in 64 bits.
+template <class Layout, class S>
+class Mapping {
+  static constexpr int rank = S::rank;
+  static constexpr bool left = std::is_same_v<Layout, Kokkos::LayoutLeft>;
+  static constexpr bool right = std::is_same_v<Layout, Kokkos::LayoutRight>;
+  static_assert(left || right || is_strided<Layout>, "View: the layout must be LayoutLeft, LayoutRight or LayoutStride");
+
+  // The dimension whose stride is 1.
+  static constexpr int unit = left ? 0 : right ? rank - 1 : -1;
+  static constexpr int stored = S::rank_dynamic + (unit < 0 || rank == 0 ? rank : rank - 1);
+
+  // The dimension that is `n`th fastest.
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int nth(int n) { return right ? rank - 1 - n : n; }
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int stride_slot(int r) { return S::rank_dynamic + r - (left ? 1 : 0); }
+
+ public:
+  KOKKOS_FUNCTION constexpr Mapping() {
+    if constexpr (!is_strided<Layout>) pack(extent(unit));
+  }
+
+  KOKKOS_FUNCTION constexpr explicit Mapping(const Layout& layout) {
+    for (int r = 0; r != S::rank_dynamic; ++r) numbers_[r] = layout.dimension[r] == unspecified ? 0 : layout.dimension[r];
+    if constexpr (is_strided<Layout>)
+      for (int r = 0; r != rank; ++r) numbers_[stride_slot(r)] = layout.stride[r];
+    else
+      pack(layout.stride == unspecified || layout.stride < extent(unit) ? extent(unit) : layout.stride);
+  }
+
+  // From anything with extent(r) and stride(r) that this layout can hold.
+  template <class Other>
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr Mapping like(const Other& other) {
+    Mapping result;
+    for (int r = 0; r != S::rank_dynamic; ++r) result.numbers_[r] = other.extent(r);
+    for (int r = 0; r != rank; ++r)
+      if (r != unit) result.numbers_[stride_slot(r)] = other.stride(r);
+    return result;
+  }
+
+  // Whether this layout can describe the elements of `other`.
+  template <class Other>
+  KOKKOS_FUNCTION static constexpr bool can_hold(const Other& other) {
+    if (is_strided<Layout> || other.size() == 0) return true;
+    const Mapping held(like(other).layout());
+    for (int r = 0; r != rank; ++r)
+      if (other.extent(r) > 1 && other.stride(r) != held.stride(r)) return false;
+    return true;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t extent(int r) const {
+    return r >= 0 && r < S::rank_dynamic ? numbers_[r] : r < 0 ? 1 : S::fixed(r);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t stride(int r) const {
+    return r >= rank ? 0 : r == unit ? 1 : numbers_[stride_slot(r)];
+  }
+
+  KOKKOS_FUNCTION constexpr std::size_t size() const {
+    std::size_t product = 1;
+    for (int r = 0; r != rank; ++r) product *= extent(r);
+    return product;
+  }
+
+  KOKKOS_FUNCTION constexpr std::size_t span() const {
+    std::size_t last = 0;
+    for (int r = 0; r != rank; ++r) {
+      if (extent(r) == 0) return 0;
+      last += (extent(r) - 1) * stride(r);
+    }
+    return last + 1;
+  }
+
+  KOKKOS_FUNCTION constexpr Layout layout() const {
+    Layout result;
+    for (int r = 0; r != rank; ++r) result.dimension[r] = extent(r);
+    if constexpr (is_strided<Layout>)
+      for (int r = 0; r != rank; ++r) result.stride[r] = stride(r);
+    else if (rank > 1 && stride(nth(1)) != extent(unit))
+      result.stride = stride(nth(1));
+    return result;
+  }
+
+  // Lengthens the contiguous dimension to a multiple of `elements`, unless it is so short that most would be padding.
+  void pad_to(std::size_t elements) {
+    if constexpr (!is_strided<Layout>)
+      if (extent(unit) > 4 * elements) pack((extent(unit) + elements - 1) / elements * elements);
+  }
+
+  template <int... R, class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION constexpr std::ptrdiff_t offset(std::integer_sequence<int, R...>, Index... index) const {
+    return (0 + ... + (R == unit ? index : index * static_cast<std::ptrdiff_t>(numbers_[R == unit ? 0 : stride_slot(R)])));
+  }
+
+ private:
+  // Sets the strides for a contiguous dimension of the given padded length.
+  KOKKOS_FUNCTION constexpr void pack(std::size_t step) {
+    for (int n = 1; n < rank; ++n) {
+      numbers_[stride_slot(nth(n))] = step;
+      step *= extent(nth(n));
+    }
+  }
+
+  // The run-time extents, then the strides.
+  std::size_t numbers_[stored > 0 ? stored : 1] = {};
+};
+
+}  // namespace granum::detail

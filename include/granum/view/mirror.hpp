@@ -1,0 +1,109 @@
+// Mirrors: Views of the same shape in another memory space.
+#pragma once
+
+#include <granum/view/deep_copy.hpp>
+
+namespace granum::detail {
+
+// In a mirror's arguments, a lone space of any kind stands for its memory.
+template <class T>
+decltype(auto) as_mirror_options(const T& given) {
+  if constexpr (Kokkos::is_space_v<T>)
+    return Kokkos::view_alloc(typename T::memory_space());
+  else
+    return as_options(given);
+}
+
+template <class T>
+concept MirrorOption = LeadingOption<T> || Kokkos::is_device_v<T>;
+
+template <class V, class Options>
+auto make_mirror(const Options& options, const V& source) {
+  static_assert(!Options::has_label && !Options::pads,
+                "create_mirror: a mirror takes its label and padding from the View; leave them out of view_alloc");
+  const auto named = relabelled(options, source.label() + "_mirror");
+  if constexpr (Options::has_memory_space)
+    return Kokkos::View<typename V::non_const_data_type, typename V::array_layout, typename Options::memory_space>(
+        named, source.layout());
+  else
+    return typename V::host_mirror_type(named, source.layout());
+}
+
+template <class V, class Options>
+inline constexpr bool is_own_mirror =
+    Options::has_memory_space ? std::is_same_v<typename V::memory_space, typename Options::memory_space>
+                              : host_reaches(V::memory_space::impl_kind) && !std::is_const_v<typename V::value_type>;
+
+template <class V, class Options>
+auto mirror_or_self(const Options& options, const V& source) {
+  if constexpr (!is_own_mirror<V, Options>)
+    return make_mirror(options, source);
+  else if constexpr (Options::has_memory_space)
+    return source;
+  else
+    return typename V::host_mirror_type(source);
+}
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <class D, class... P>
+auto create_mirror(const View<D, P...>& source) {
+  return granum::detail::make_mirror(granum::detail::Options<>(), source);
+}
+template <granum::detail::MirrorOption Option, class D, class... P>
+auto create_mirror(const Option& option, const View<D, P...>& source) {
+  return granum::detail::make_mirror(granum::detail::as_mirror_options(option), source);
+}
+template <class Space, class D, class... P>
+  requires is_space_v<Space>
+auto create_mirror(granum::detail::WithoutInitializingTag tag, const Space&, const View<D, P...>& source) {
+  return granum::detail::make_mirror(view_alloc(tag, typename Space::memory_space()), source);
+}
+
+template <class D, class... P>
+auto create_mirror_view(const View<D, P...>& source) {
+  return granum::detail::mirror_or_self(granum::detail::Options<>(), source);
+}
+template <granum::detail::MirrorOption Option, class D, class... P>
+auto create_mirror_view(const Option& option, const View<D, P...>& source) {
+  return granum::detail::mirror_or_self(granum::detail::as_mirror_options(option), source);
+}
+template <class Space, class D, class... P>
+  requires is_space_v<Space>
+auto create_mirror_view(granum::detail::WithoutInitializingTag tag, const Space&, const View<D, P...>& source) {
+  return granum::detail::mirror_or_self(view_alloc(tag, typename Space::memory_space()), source);
+}
+
+// Unlike other mirrors, this one may be given a label, and has that of the source if not.
+template <granum::detail::MirrorOption Option, class D, class... P>
+auto create_mirror_view_and_copy(const Option& option, const View<D, P...>& source, std::string_view label = {}) {
+  using Source = View<D, P...>;
+  const auto& options = granum::detail::as_mirror_options(option);
+  using Options = std::remove_cvref_t<decltype(options)>;
+  using Memory = typename Options::memory_space;
+  static_assert(Options::has_memory_space, "create_mirror_view_and_copy: add the mirror's memory space to view_alloc");
+  if constexpr (granum::detail::is_own_mirror<Source, Options>) {
+    if constexpr (!Options::has_execution_space) fence("Kokkos::create_mirror_view_and_copy: the mirror is the source");
+    return source;
+  } else {
+    if (label.empty()) label = options.label.empty() ? granum::detail::label_of(source.impl_owner()) : options.label.c_str();
+    // Elements that are assigned must exist first. Those that arrive as bytes need not.
+    constexpr bool assigned = !std::is_trivially_copyable_v<typename Source::value_type> &&
+granum::detail::within_reach(Memory::impl_kind, Source::memory_space::impl_kind);
+    const granum::detail::Options<typename Options::execution_space, Memory, assigned> named{std::string(label), options.exec};
+    const View<typename Source::non_const_data_type, typename Source::array_layout, Memory> mirror(named, source.layout());
+    if constexpr (Options::has_execution_space)
+      granum::copy(options.exec, mirror, source);
+    else
+      granum::copy(mirror, source);
+    return mirror;
+  }
+}
+template <class D, class... P>
+auto create_mirror_view_and_copy(const View<D, P...>& source) {
+  return create_mirror_view_and_copy(typename View<D, P...>::host_mirror_type::memory_space(), source);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,84 @@
+// resize, which keeps the values, and realloc, which does not.
+#pragma once
+
+#include <granum/view/view.hpp>
+
+namespace granum::detail {
+
+// Whether `view` already is what the layout describes. Stops on a layout that the View's type does not allow.
+template <class V>
+bool has_layout(const V& view, const typename V::array_layout& layout, int extents_given) {
+  check_layout<typename V::dimension>(label_of(view.impl_owner()), layout, extents_given);
+  const std::remove_cvref_t<decltype(view.impl_map())> wanted(layout);
+  bool strides_count = is_strided<typename V::array_layout>;
+  if constexpr (!is_strided<typename V::array_layout>) strides_count = layout.stride != unspecified;
+  for (int r = 0; r != V::dimension::rank; ++r)
+    if (wanted.extent(r) != view.extent(r) || (strides_count && wanted.stride(r) != view.stride(r))) return false;
+  return view.is_allocated() || view.size() == 0;
+}
+
+template <class Options>
+constexpr void check_reallocation_options() {
+  static_assert(!Options::has_label && !Options::has_memory_space,
+                "resize, realloc: the View keeps its label and memory space; leave them out of view_alloc");
+}
+
+template <class Options, class V>
+void resize_view(const Options& options, V& view, const typename V::array_layout& layout, int extents_given) {
+  using T = typename V::non_const_value_type;
+  check_reallocation_options<Options>();
+  static_assert(!std::is_const_v<typename V::value_type>, "resize: the View's elements are const; resize the View it came from");
+  if (has_layout(view, layout, extents_given)) return;
+
+  // Elements that arrive as bytes need not be constructed first.
+  constexpr bool constructs_all = Options::initializes && !std::is_trivially_copyable_v<T>;
+  V resized(detail::Options<typename Options::execution_space, Absent, constructs_all, Options::pads, Options::sequential>{view.label(), options.exec}, layout);
+  const Operand to = operand_of(resized);
+  const Operand from = operand_of(view);
+  if constexpr (Options::initializes && !constructs_all) construct_outside(to, from, lifetime_of<V>(options));
+  copy_common(order_of<typename V::execution_space>(options), Options::sequential, to, from,
+              assignment<constructs_on_gpu<V, Options>, T, T>());
+  view = static_cast<V&&>(resized);
+}
+
+template <class Options, class V>
+void realloc_view(const Options& options, V& view, const typename V::array_layout& layout, int extents_given) {
+  check_reallocation_options<Options>();
+  if (has_layout(view, layout, extents_given)) {
+    if constexpr (!Options::initializes) return;
+    // Elements with destructors are made afresh below, because only their allocation knows whether they exist.
+    if constexpr (Options::initializes && std::is_trivially_destructible_v<typename V::value_type>)
+      return construct_all(operand_of(view), lifetime_of<V>(options));
+  }
+  const auto named = relabelled(options, view.label());
+  // Released first, so that the old and the new never take memory at once.
+  view = V();
+  view = V(named, layout);
+}
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+// After the View come its new extents, or one layout.
+template <granum::detail::LeadingOption Option, class D, class... P, class... Extents>
+void resize(const Option& option, View<D, P...>& view, const Extents&... extents) {
+  granum::detail::resize_view(granum::detail::as_options(option), view, view.impl_layout(extents...),
+                              view.template impl_extent_count<Extents...>);
+}
+template <class D, class... P, class... Extents>
+void resize(View<D, P...>& view, const Extents&... extents) {
+  Kokkos::resize(granum::detail::Options<>(), view, extents...);
+}
+
+template <granum::detail::LeadingOption Option, class D, class... P, class... Extents>
+void realloc(const Option& option, View<D, P...>& view, const Extents&... extents) {
+  granum::detail::realloc_view(granum::detail::as_options(option), view, view.impl_layout(extents...),
+                               view.template impl_extent_count<Extents...>);
+}
+template <class D, class... P, class... Extents>
+void realloc(View<D, P...>& view, const Extents&... extents) {
+  Kokkos::realloc(granum::detail::Options<>(), view, extents...);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,145 @@
+// What a View's template arguments mean.
+#pragma once
+
+#include <granum/space/spaces.hpp>
+
+namespace Kokkos {
+
+enum MemoryTraitsFlags { Unmanaged = 0x01, RandomAccess = 0x02, Atomic = 0x04, Restrict = 0x08, Aligned = 0x10 };
+
+template <unsigned Flags = 0>
+struct MemoryTraits {
+  using memory_traits = MemoryTraits;
+  static constexpr unsigned impl_value = Flags;
+  static constexpr bool is_unmanaged = (Flags & Unmanaged) != 0;
+  static constexpr bool is_random_access = (Flags & RandomAccess) != 0;
+  static constexpr bool is_atomic = (Flags & Atomic) != 0;
+  static constexpr bool is_restrict = (Flags & Restrict) != 0;
+  static constexpr bool is_aligned = (Flags & Aligned) != 0;
+};
+
+using MemoryManaged = MemoryTraits<>;
+using MemoryUnmanaged = MemoryTraits<Unmanaged>;
+using MemoryRandomAccess = MemoryTraits<RandomAccess>;
+
+template <class DataType, class... Properties>
+class View;
+
+template <class T>
+inline constexpr bool is_view_v = false;
+template <class D, class... P>
+inline constexpr bool is_view_v<View<D, P...>> = true;
+template <class D, class... P>
+inline constexpr bool is_view_v<const View<D, P...>> = true;
+template <class T>
+struct is_view : std::bool_constant<is_view_v<T>> {};
+
+}  // namespace Kokkos
+
+namespace granum::detail {
+
+// A number that programs write both with and without ().
+template <std::size_t N>
+struct Constant : std::integral_constant<std::size_t, N> {
+  KOKKOS_FUNCTION constexpr operator std::size_t() const noexcept { return N; }
+  KOKKOS_FUNCTION constexpr std::size_t operator()() const noexcept { return N; }
+};
+
+// `Dynamic` run-time extents followed by fixed ones.
+template <std::size_t Dynamic, std::size_t... Fixed>
+struct Shape {
+  static constexpr int rank = Dynamic + sizeof...(Fixed);
+  static constexpr int rank_dynamic = Dynamic;
+
+  // 0 for a run-time extent, and 1 past the rank.
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr std::size_t fixed(int r) {
+    if (r < rank_dynamic) return 0;
+    [[maybe_unused]] int position = rank_dynamic;
+    std::size_t extent = 1;
+    ((extent = r == position++ ? Fixed : extent), ...);
+    return extent;
+  }
+};
+
+template <class T, std::size_t Dynamic = 0, std::size_t... Fixed>
+struct ParseDataType {
+  using value_type = T;
+  using shape = Shape<Dynamic, Fixed...>;
+};
+template <class T, std::size_t Dynamic, std::size_t... Fixed>
+struct ParseDataType<T*, Dynamic, Fixed...> : ParseDataType<T, Dynamic + 1, Fixed...> {};
+template <class T, std::size_t N, std::size_t... Fixed>
+struct ParseDataType<T[N], 0, Fixed...> : ParseDataType<T, 0, Fixed..., N> {};
+
+template <class T, class S>
+struct BuildDataType;
+template <class T>
+struct BuildDataType<T, Shape<0>> {
+  using type = T;
+};
+template <class T, std::size_t Dynamic>
+struct BuildDataType<T, Shape<Dynamic>> : BuildDataType<T*, Shape<Dynamic - 1>> {};
+template <class T, std::size_t Dynamic, std::size_t First, std::size_t... Rest>
+struct BuildDataType<T, Shape<Dynamic, First, Rest...>> {
+  using type = typename BuildDataType<T, Shape<Dynamic, Rest...>>::type[First];
+};
+template <class T, class S>
+using DataTypeOf = typename BuildDataType<T, S>::type;
+
+// Shared by all Views with the same properties, whatever their data type.
+template <class... Properties>
+struct ViewProperties {
+  static_assert(count_that<Kokkos::is_array_layout, Properties...> <= 1 &&
+                    count_that<Kokkos::is_space, Properties...> <= 1 &&
+                    count_that<Kokkos::is_memory_traits, Properties...> <= 1 &&
+                    ((Kokkos::is_array_layout_v<Properties> || Kokkos::is_space_v<Properties> ||
+                      Kokkos::is_memory_traits_v<Properties> || std::is_void_v<Properties>)&&...),
+                "View: after the data type, give at most one layout, one space and one MemoryTraits");
+
+  using Space = first_that<Kokkos::is_space, Kokkos::DefaultExecutionSpace, Properties...>;
+  using Layout = first_that<Kokkos::is_array_layout, typename Space::execution_space::array_layout, Properties...>;
+  using Memory = first_that<Kokkos::is_memory_traits, Kokkos::MemoryTraits<>, Properties...>;
+};
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+template <class DataType, class... Properties>
+struct ViewTraits {
+ private:
+  using Parsed = granum::detail::ParseDataType<DataType>;
+  using Given = granum::detail::ViewProperties<Properties...>;
+
+ public:
+  using dimension = typename Parsed::shape;
+  static_assert(dimension::rank <= granum::detail::max_view_rank, "View: the rank can be at most 8");
+
+  using value_type = typename Parsed::value_type;
+  using const_value_type = const value_type;
+  using non_const_value_type = std::remove_const_t<value_type>;
+
+  using data_type = DataType;
+  using const_data_type = granum::detail::DataTypeOf<const_value_type, dimension>;
+  using non_const_data_type = granum::detail::DataTypeOf<non_const_value_type, dimension>;
+  using scalar_array_type = data_type;
+  using const_scalar_array_type = const_data_type;
+  using non_const_scalar_array_type = non_const_data_type;
+
+  using array_layout = typename Given::Layout;
+  using execution_space = typename Given::Space::execution_space;
+  using memory_space = typename Given::Space::memory_space;
+  using device_type = Device<execution_space, memory_space>;
+  using host_mirror_space = granum::detail::HostMirrorSpace<typename Given::Space>;
+  using memory_traits = typename Given::Memory;
+  using size_type = typename memory_space::size_type;
+  using specialize = void;
+
+  static constexpr unsigned rank = dimension::rank;
+  static constexpr unsigned rank_dynamic = dimension::rank_dynamic;
+  static constexpr bool is_hostspace = std::is_same_v<memory_space, HostSpace>;
+  static constexpr bool is_managed = !memory_traits::is_unmanaged;
+  static constexpr bool is_random_access = memory_traits::is_random_access;
+};
+
+}  // namespace Kokkos

@@ -1,0 +1,324 @@
+// View: a multidimensional array that shares its elements with its copies.
+#pragma once
+
+#include <granum/view/atomic_reference.hpp>
+#include <granum/view/checks.hpp>
+#include <granum/view/elements.hpp>
+#include <granum/view/slices.hpp>
+#include <granum/view/storage.hpp>
+
+namespace Kokkos {
+
+template <class DataType, class... Properties>
+class View : public ViewTraits<DataType, Properties...> {
+  template <class, class...>
+  friend class View;
+
+ public:
+  using traits = ViewTraits<DataType, Properties...>;
+  using typename traits::array_layout;
+  using typename traits::device_type;
+  using typename traits::execution_space;
+  using typename traits::memory_space;
+  using typename traits::memory_traits;
+  using typename traits::value_type;
+
+ private:
+  using Shape = typename traits::dimension;
+  using Mapping = granum::detail::Mapping<array_layout, Shape>;
+  using Owner = std::conditional_t<traits::is_managed, granum::detail::Reference, granum::detail::NoReference>;
+
+  // One spelling for the many that mean the same View.
+  template <class T, class S, class Memory>
+  using Uniform = View<granum::detail::DataTypeOf<T, S>,
+                       std::conditional_t<Shape::rank <= 1 && !granum::detail::is_strided<array_layout>, LayoutLeft, array_layout>,
+                       Device<execution_space, Memory>, MemoryTraits<>>;
+  using RunTimeShape = granum::detail::Shape<Shape::rank>;
+
+ public:
+  static constexpr granum::detail::Constant<Shape::rank> rank = {};
+  static constexpr granum::detail::Constant<Shape::rank_dynamic> rank_dynamic = {};
+
+  using index_type = typename traits::size_type;
+  using element_type = value_type;
+  using pointer_type = value_type*;
+  using reference_type =
+      std::conditional_t<memory_traits::is_atomic, granum::detail::AtomicReference<value_type>, value_type&>;
+  using reference = reference_type;
+  static constexpr bool reference_type_is_lvalue_reference = !memory_traits::is_atomic;
+
+  using type = View<DataType, array_layout, device_type, memory_traits>;
+  using array_type = type;
+  using const_type = View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
+  using non_const_type = View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
+  using host_mirror_type = View<typename traits::non_const_data_type, array_layout,
+                                Device<DefaultHostExecutionSpace, typename traits::host_mirror_space::memory_space>>;
+  using HostMirror = host_mirror_type;
+  using uniform_type = Uniform<value_type, Shape, memory_space>;
+  using uniform_const_type = Uniform<const value_type, Shape, memory_space>;
+  using uniform_runtime_type = Uniform<value_type, RunTimeShape, memory_space>;
+  using uniform_runtime_const_type = Uniform<const value_type, RunTimeShape, memory_space>;
+  using uniform_nomemspace_type = Uniform<value_type, Shape, AnonymousSpace>;
+  using uniform_const_nomemspace_type = Uniform<const value_type, Shape, AnonymousSpace>;
+  using uniform_runtime_nomemspace_type = Uniform<value_type, RunTimeShape, AnonymousSpace>;
+  using uniform_runtime_const_nomemspace_type = Uniform<const value_type, RunTimeShape, AnonymousSpace>;
+
+  View() = default;
+
+  // Allocates. After the label or options come the extents, or one layout.
+  template <class Label, class... Extents>
+    requires(granum::detail::LabelArgument<std::remove_cvref_t<Label>> &&
+             !granum::detail::PointerArgument<Label, pointer_type>)
+  explicit View(Label&& label, const Extents&... extents) {
+    allocate(label, granum::detail::Options<>(), impl_layout(extents...), impl_extent_count<Extents...>);
+  }
+  template <granum::detail::OptionsArgument Options, class... Extents>
+  explicit View(const Options& options, const Extents&... extents) {
+    allocate(options.label, options, impl_layout(extents...), impl_extent_count<Extents...>);
+  }
+
+  // Wraps memory that stays the caller's.
+  template <granum::detail::PointerArgument<pointer_type> Pointer, class... Extents>
+  KOKKOS_FORCEINLINE_FUNCTION explicit View(Pointer&& pointer, const Extents&... extents)
+      : storage_(pointer, checked_mapping(impl_layout(extents...))) {}
+  template <class T, class... Extents>
+  KOKKOS_FUNCTION explicit View(const granum::detail::Wrapped<T>& wrapped, const Extents&... extents)
+      : View(wrapped.pointer, extents...) {}
+
+  // Takes the next piece of a team's scratch memory.
+  template <class Exec, class... Extents>
+  KOKKOS_FORCEINLINE_FUNCTION explicit View(const ScratchMemorySpace<Exec>& scratch, const Extents&... extents)
+      : View(pointer_type(), extents...) {
+    constexpr std::size_t alignment = alignof(value_type) > 8 ? alignof(value_type) : 8;
+    storage_.data = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), alignment));
+  }
+
+  template <class D, class... P>
+    requires granum::detail::ViewAssignable<traits, ViewTraits<D, P...>>
+  KOKKOS_FORCEINLINE_FUNCTION View(const View<D, P...>& other)
+      : storage_(other.data(), Mapping::like(other.storage_.map), other.storage_) {
+    for (int r = Shape::rank_dynamic; r < View<D, P...>::dimension::rank_dynamic; ++r)
+      if (other.extent(r) != Shape::fixed(r) && other.data() != nullptr)
+        granum::detail::fail_fixed_extent(other.storage_.name(), r, other.extent(r), Shape::fixed(r));
+    if constexpr (granum::detail::is_strided<typename View<D, P...>::array_layout>)
+      if (!Mapping::can_hold(other.storage_.map))
+        granum::detail::fail_anywhere(
+            "View \"%s\": its strides do not fit the layout of the View it is assigned to; use LayoutStride there",
+            other.storage_.name());
+  }
+  // clang-format off
+  template <class D, class... P>
+    requires(!granum::detail::ViewAssignable<traits, ViewTraits<D, P...>>)
+  explicit View(const View<D, P...>&) = delete;  // the Views differ in rank, element type, layout or memory space
+  // clang-format on
+
+  // The subview of `parent`.
+  template <class D, class... P, class First, class... Rest>
+  KOKKOS_FORCEINLINE_FUNCTION View(const View<D, P...>& parent, First first, Rest... rest)
+      : View(granum::detail::SubviewOf<ViewTraits<D, P...>, First, Rest...>(
+            granum::detail::Sliced<First, Rest...>(parent.storage_, first, rest...), parent)) {}
+  template <class... Slices, class Parent>
+  KOKKOS_FORCEINLINE_FUNCTION View(const granum::detail::Sliced<Slices...>& sliced, const Parent& parent)
+      : storage_(parent.data() + sliced.offset, Mapping::like(sliced), parent.storage_) {}
+
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(const Index&... index) const {
+    constexpr bool valid = sizeof...(Index) == Shape::rank && (granum::detail::IndexArgument<Index> && ...);
+    static_assert(valid, "View: give one integer index for each dimension");
+    if constexpr (valid)
+      return element(static_cast<std::ptrdiff_t>(index)...);
+    else
+      return reference_type(*data());
+  }
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](const Index& index) const {
+    return (*this)(index);
+  }
+
+  // Like operator(), but takes up to eight indices. Those past the rank must be 0.
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type access(const Index&... index) const {
+    const std::ptrdiff_t all[ARRAY_LAYOUT_MAX_RANK] = {static_cast<std::ptrdiff_t>(index)...};
+#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
+    granum::detail::check_bounds(storage_, sizeof...(Index), all);
+#endif
+    return element_at(all, std::make_integer_sequence<int, Shape::rank>());
+  }
+
+  template <class Int>
+  KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t extent(const Int& r) const noexcept {
+    return storage_.map.extent(static_cast<int>(r));
+  }
+  template <class Int>
+  KOKKOS_FORCEINLINE_FUNCTION constexpr int extent_int(const Int& r) const noexcept {
+    return static_cast<int>(extent(r));
+  }
+  KOKKOS_FUNCTION static constexpr std::size_t static_extent(unsigned r) noexcept { return Shape::fixed(static_cast<int>(r)); }
+
+  template <granum::detail::IndexArgument Int>
+  KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t stride(Int r) const {
+    return storage_.map.stride(static_cast<int>(r));
+  }
+  // Writes the strides, and then the span.
+  template <class Int>
+  KOKKOS_FUNCTION void stride(Int* strides) const {
+    for (int r = 0; r != Shape::rank; ++r) strides[r] = static_cast<Int>(stride(r));
+    strides[Shape::rank] = static_cast<Int>(span());
+  }
+  KOKKOS_FUNCTION constexpr std::size_t stride_0() const { return stride(0); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_1() const { return stride(1); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_2() const { return stride(2); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_3() const { return stride(3); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_4() const { return stride(4); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_5() const { return stride(5); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_6() const { return stride(6); }
+  KOKKOS_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }
+
+  KOKKOS_FUNCTION constexpr array_layout layout() const { return storage_.map.layout(); }
+  KOKKOS_FUNCTION constexpr std::size_t size() const { return storage_.map.size(); }
+  KOKKOS_FUNCTION constexpr bool empty() const { return size() == 0; }
+  KOKKOS_FUNCTION constexpr std::size_t span() const { return storage_.map.span(); }
+  KOKKOS_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
+  KOKKOS_FORCEINLINE_FUNCTION constexpr pointer_type data() const { return storage_.data; }
+  KOKKOS_FUNCTION constexpr bool is_allocated() const { return data() != nullptr; }
+
+  std::string label() const { return granum::detail::label_of(impl_owner()); }
+  KOKKOS_FUNCTION int use_count() const {
+    KOKKOS_IF_ON_HOST((return granum::detail::use_count(impl_owner());))
+    KOKKOS_IF_ON_DEVICE((return 0;))
+  }
+  KOKKOS_FUNCTION void assign_data(pointer_type pointer) { storage_ = {pointer, storage_.map}; }
+
+  template <class... Extents>
+  KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(const Extents&... extents) {
+    return Mapping(impl_layout(extents...)).span() * sizeof(value_type);
+  }
+  // The scratch bytes to ask for, with room for alignment.
+  template <class... Extents>
+  KOKKOS_FUNCTION static constexpr std::size_t shmem_size(const Extents&... extents) {
+    return required_allocation_size(extents...) + (sizeof(value_type) > 8 ? sizeof(value_type) : 8);
+  }
+
+  KOKKOS_FUNCTION const granum::detail::Counted* impl_owner() const { return storage_.get(); }
+  KOKKOS_FUNCTION const Mapping& impl_map() const { return storage_.map; }
+
+  // The layout that extents, or one layout, describe.
+  template <class... Extents>
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr array_layout impl_layout(const Extents&... extents) {
+    if constexpr (impl_extent_count<Extents...> != sizeof...(Extents)) {
+      return array_layout(extents...);
+    } else {
+      constexpr bool valid = (granum::detail::IndexArgument<Extents> && ...) &&
+                             (array_layout::is_extent_constructible || sizeof...(Extents) == 0);
+      static_assert(valid, "View: give integer extents, or one layout object; a LayoutStride View needs the latter");
+      if constexpr (valid)
+        return array_layout(static_cast<std::size_t>(extents)...);
+      else
+        return array_layout();
+    }
+  }
+  template <class... Extents>
+  static constexpr int impl_extent_count = (std::is_same_v<Extents, array_layout> || ...) ? 0 : sizeof...(Extents);
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static Mapping checked_mapping(const array_layout& layout) {
+    for (int r = Shape::rank_dynamic; r != Shape::rank; ++r)
+      if (layout.dimension[r] != granum::detail::unspecified && layout.dimension[r] != Shape::fixed(r))
+        granum::detail::fail_fixed_extent("", r, layout.dimension[r], Shape::fixed(r));
+    return Mapping(layout);
+  }
+
+  template <class Options>
+  void allocate(std::string_view name, const Options& options, const array_layout& layout, int extents_given) {
+    using namespace granum::detail;
+    static_assert(traits::is_managed, "View: an Unmanaged View cannot allocate; give it a pointer, or drop the trait");
+    static_assert(!Options::sequential || host_reaches(memory_space::impl_kind),
+                  "View: SequentialHostInit needs memory that the host can reach");
+    check_layout<Shape>(name, layout, extents_given);
+    storage_.map = Mapping(layout);
+    if constexpr (Options::pads && minimum_alignment % sizeof(value_type) == 0)
+      storage_.map.pad_to(minimum_alignment / sizeof(value_type));
+    Operand whole = operand_of(*this);
+    Allocated block = allocate_view(name, whole, alignof(value_type), order_of<execution_space>(options).executor);
+    storage_.adopt(static_cast<Reference&&>(block.owner), static_cast<pointer_type>(block.data));
+    if constexpr (Options::initializes) begin_lifetime(whole, span(), lifetime_of<View>(options));
+  }
+
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type element(Index... index) const {
+#ifdef GRANUM_DEVICE_PASS
+    if constexpr (!granum::detail::gpu_reaches(memory_space::impl_kind))
+      granum::detail::fail_anywhere("a GPU kernel reads or writes host View \"%s\"; deep_copy it to the device first",
+                                    storage_.name());
+#else
+    if constexpr (!granum::detail::host_reaches(memory_space::impl_kind))
+      granum::detail::fail("the host reads or writes device View \"%s\"; use create_mirror_view and deep_copy",
+                           storage_.name());
+#endif
+#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
+    const std::ptrdiff_t all[ARRAY_LAYOUT_MAX_RANK] = {index...};
+    granum::detail::check_bounds(storage_, Shape::rank, all);
+#endif
+    return reference_type(storage_.data[storage_.map.offset(std::make_integer_sequence<int, Shape::rank>(), index...)]);
+  }
+  template <int... R>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type element_at([[maybe_unused]] const std::ptrdiff_t* index, std::integer_sequence<int, R...>) const {
+    return element(index[R]...);
+  }
+
+  granum::detail::Storage<value_type, Mapping, Owner> storage_;
+};
+
+template <class LD, class... LP, class RD, class... RP>
+KOKKOS_FUNCTION bool operator==(const View<LD, LP...>& a, const View<RD, RP...>& b) {
+  using A = ViewTraits<LD, LP...>;
+  using B = ViewTraits<RD, RP...>;
+  if constexpr (std::is_same_v<typename A::const_value_type, typename B::const_value_type> &&
+                std::is_same_v<typename A::array_layout, typename B::array_layout> &&
+                std::is_same_v<typename A::memory_space, typename B::memory_space> && A::rank == B::rank) {
+    for (unsigned r = 0; r != A::rank; ++r)
+      if (a.extent(r) != b.extent(r)) return false;
+    return a.data() == b.data() && a.span() == b.span();
+  } else {
+    return false;
+  }
+}
+
+template <class To, class From>
+inline constexpr bool is_always_assignable_v = requires {
+  requires granum::detail::ViewAssignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits>;
+  requires std::remove_cvref_t<To>::traits::rank_dynamic >= std::remove_cvref_t<From>::traits::rank_dynamic;
+};
+template <class To, class From>
+struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
+
+template <class... To, class... From>
+KOKKOS_FUNCTION constexpr bool is_assignable(const View<To...>& to, const View<From...>& from) {
+  if constexpr (granum::detail::ViewAssignable<ViewTraits<To...>, ViewTraits<From...>>) {
+    for (unsigned r = ViewTraits<To...>::rank_dynamic; r != ViewTraits<To...>::rank; ++r)
+      if (to.extent(r) != from.extent(r)) return false;
+    return std::remove_cvref_t<decltype(to.impl_map())>::can_hold(from.impl_map());
+  } else {
+    return false;
+  }
+}
+
+template <class D, class... P>
+KOKKOS_FUNCTION constexpr unsigned rank(const View<D, P...>&) {
+  return ViewTraits<D, P...>::rank;
+}
+
+template <class V, class... Slices>
+using Subview = granum::detail::SubviewOf<typename V::traits, std::remove_cv_t<Slices>...>;
+
+template <class D, class... P, class... Slices>
+KOKKOS_FORCEINLINE_FUNCTION auto subview(const View<D, P...>& parent, Slices... slices) {
+  constexpr bool valid = sizeof...(Slices) == ViewTraits<D, P...>::rank && (granum::detail::Slice<Slices> && ...);
+  static_assert(valid, "subview: give an index, a pair or ALL for each dimension");
+  if constexpr (!valid || sizeof...(Slices) == 0)
+    return parent;
+  else
+    return Subview<View<D, P...>, Slices...>(parent, slices...);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,102 @@
+// Labelled allocations, counted or raw.
+#include "allocation.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include <granum/base/failure.hpp>
+#include <granum/runtime/activity.hpp>
+#include <granum/runtime/copy.hpp>
+#include <granum/runtime/startup.hpp>
+
+namespace granum::detail {
+namespace {
+
+struct RawAllocations {
+  std::mutex mutex;
+  std::unordered_map<void*, std::unique_ptr<Allocation>> by_address;
+};
+
+// Never destroyed, because a static destructor may still call kokkos_free.
+RawAllocations& raw() {
+  static RawAllocations& instance = *new RawAllocations;
+  return instance;
+}
+
+// The caller holds the mutex.
+auto find_raw(MemoryKind kind, void* data, const char* operation) {
+  const auto found = raw().by_address.find(data);
+  if (found == raw().by_address.end())
+    fail("%s: %p is not a live allocation of %s memory; pass what kokkos_malloc returned, and free it once", operation, data,
+         space_name(kind));
+  return found;
+}
+
+ReportedMemory reported(const Allocation& allocation) {
+  return {space_name(allocation.buffer.place().kind), allocation.label.c_str(), allocation.buffer.data()};
+}
+
+}  // namespace
+
+const char* space_name(MemoryKind kind) noexcept {
+  static constexpr const char* names[] = {"Host", "Cuda", "CudaUVM", "CudaHostPinned"};
+  return names[static_cast<int>(kind)];
+}
+
+Allocation::Allocation(Place place, std::string_view name, std::size_t size, std::size_t alignment)
+    : label(name), bytes(size), buffer(place, size, name, alignment) {
+  if (tools_listening) report_allocation(reported(*this), bytes);
+}
+
+Allocation::~Allocation() {
+  if (destroy_elements) destroy_elements();
+  if (tools_listening) report_deallocation(reported(*this), bytes);
+}
+
+Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::size_t alignment) {
+  require_initialized("allocating", label);
+  auto* allocation = new Allocation(place, label, bytes, alignment);
+  return {Reference(allocation), allocation->buffer.data()};
+}
+
+const char* label_of(const Counted* owner) noexcept {
+  return owner != nullptr ? static_cast<const Allocation*>(owner)->label.c_str() : "";
+}
+
+void* allocate_raw(Place place, std::string_view label, std::size_t bytes) {
+  require_initialized("allocating", label);
+  if (bytes == 0) return nullptr;
+  auto allocation = std::make_unique<Allocation>(place, label, bytes, minimum_alignment);
+  void* const data = allocation->buffer.data();
+  const std::lock_guard lock(raw().mutex);
+  raw().by_address.emplace(data, std::move(allocation));
+  return data;
+}
+
+void free_raw(MemoryKind kind, void* data) {
+  if (data == nullptr) return;
+  // Declared first, so that it is freed after the lock is released.
+  std::unique_ptr<Allocation> allocation;
+  const std::lock_guard lock(raw().mutex);
+  allocation = std::move(raw().by_address.extract(find_raw(kind, data, "kokkos_free")).mapped());
+}
+
+void* reallocate_raw(MemoryKind kind, void* data, std::size_t bytes) {
+  if (data == nullptr) return allocate_raw({kind}, "no-label", bytes);
+  const Allocation& old = [&]() -> const Allocation& {
+    const std::lock_guard lock(raw().mutex);
+    return *find_raw(kind, data, "kokkos_realloc")->second;
+  }();
+  const Place place = old.buffer.place();
+  void* const moved = allocate_raw(place, old.label, bytes);
+  const Operand from{data, 1, place.kind, &old, 1, {std::min(bytes, old.bytes)}, {1}};
+  Operand to = from;
+  to.data = moved;
+  copy_operands({}, to, from, {}, false);
+  free_raw(kind, data);
+  return moved;
+}
+
+}  // namespace granum::detail

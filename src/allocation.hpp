@@ -1,0 +1,23 @@
+// The record of a labelled allocation. It stays on the host, whatever the memory.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "blocks.hpp"
+#include "counted.hpp"
+
+namespace granum::detail {
+
+struct Allocation final : Counted {
+  Allocation(Place place, std::string_view name, std::size_t size, std::size_t alignment);
+  ~Allocation() override;
+
+  const std::string label;
+  const std::size_t bytes;
+  const Buffer buffer;
+  // Runs before the memory goes, and does not throw.
+  mutable std::function<void()> destroy_elements;
+};
+
+}  // namespace granum::detail

@@ -1,0 +1,241 @@
+// Decides where a copy, fill or construction runs and what it waits for.
+#include <granum/runtime/copy.hpp>
+
+#include <algorithm>
+
+#include <granum/base/failure.hpp>
+#include <granum/runtime/activity.hpp>
+#include <granum/runtime/startup.hpp>
+
+#include "allocation.hpp"
+#include "gpu/copy.hpp"
+#include "host/copy.hpp"
+#include "walk.hpp"
+
+namespace granum::detail {
+namespace {
+
+bool is_gpu(Executor executor) { return executor.backend == Backend::gpu; }
+
+// The instance that does a piece of work, and the fences that keep it in order.
+class Route {
+ public:
+  // `view` is the operand that a GPU would hold.
+  Route(Order order, bool on_gpu, const Operand& view) : order_(order), runner_(order.executor) {
+    if (!on_gpu) {
+      if (is_gpu(runner_)) runner_ = Executor();
+    } else if constexpr (has_gpu) {
+      if (!order.given || !is_gpu(runner_)) runner_ = gpu::executor_near(view.data, label_of(view.owner));
+    }
+  }
+
+  Executor runner() const { return runner_; }
+
+  // Inside a host kernel, host work is a plain loop that waits for nothing.
+  bool is_nested() const { return !is_gpu(runner_) && in_host_kernel(); }
+
+  void wait_before(std::string_view label) const {
+    if (is_nested()) return;
+    if (!order_.given)
+      Kokkos::fence(label);
+    else if (is_diverted())
+      fence(order_.executor, label);
+  }
+
+  void wait_after(std::string_view label) const {
+    if (!is_nested() && (!order_.given || is_diverted())) fence(runner_, label);
+  }
+
+  bool is_diverted() const { return runner_.backend != order_.executor.backend; }
+
+ private:
+  Order order_;
+  Executor runner_;
+};
+
+Route route_within(Order order, const Operand& view, bool sequential) {
+  return {order, !sequential && copy_runs_on_gpu(view.kind, view.kind, is_gpu(order.executor)), view};
+}
+
+class ReportedCopy {
+ public:
+  ReportedCopy(const Operand& to, const Operand& from, const char* from_label)
+      : reported_(tools_listening && !in_host_kernel()) {
+    if (!reported_) return;
+    std::size_t bytes = to.element_bytes;
+    for (int r = 0; r < to.rank; ++r) bytes *= to.extent[r];
+    const bool to_scalar = to.rank == 0 && to.owner == nullptr && to.kind == MemoryKind::host;
+    report_copy_begin({space_name(to.kind), to_scalar ? "Scalar" : label_of(to.owner), to.data},
+                      {space_name(from.kind), from_label, from.data}, bytes);
+  }
+  ~ReportedCopy() {
+    if (reported_) report_copy_end();
+  }
+  ReportedCopy(const ReportedCopy&) = delete;
+  ReportedCopy& operator=(const ReportedCopy&) = delete;
+
+ private:
+  bool reported_;
+};
+
+bool has_elements(const Operand& view) { return view.data != nullptr && !is_empty(view); }
+
+// One host value, seen with the extents of `view`.
+Operand repeated(const void* value, const Operand& view) { return {const_cast<void*>(value), view.element_bytes}; }
+
+host::Share share(const Route& route, bool sequential) {
+  return {route.runner(), sequential ? host::Helpers::none : host::Helpers::all};
+}
+
+void run_copy(const Route& route, const Walk& walk, ElementAction action, bool sequential) {
+  if (!is_gpu(route.runner()))
+    host::copy(share(route, sequential), walk, action.host);
+  else if constexpr (has_gpu)
+    gpu::copy(route.runner(), walk, action.gpu);
+}
+
+void run_fill(const Route& route, const Operand& to, const void* value, ElementAction assign, bool sequential) {
+  const Walk walk = walk_over(to, repeated(value, to));
+  if (!is_gpu(route.runner()))
+    host::fill(share(route, sequential), walk, assign.host);
+  else if constexpr (has_gpu)
+    gpu::fill(route.runner(), walk, assign.gpu);
+}
+
+// Tools see the construction and destruction of elements as kernels.
+class ElementKernel {
+ public:
+  ElementKernel(const char* what, const Operand& view, const char* how, Executor executor)
+      : activity_(Activity::parallel_for,
+                  tools_listening ? std::string("Kokkos::View::") + what + " [" + label_of(view.owner) + "]" + how : "",
+                  tools_listening ? tool_id(executor) : 0) {}
+
+ private:
+  ScopedActivity activity_;
+};
+
+void construct(const Route& route, const Operand& view, const Lifetime& lifetime) {
+  if (!has_elements(view)) return;
+  const ElementKernel kernel("initialization", view, lifetime.value != nullptr ? " via memset" : "", route.runner());
+  if (lifetime.value != nullptr)
+    run_fill(route, view, lifetime.value, {}, lifetime.sequential);
+  else
+    run_copy(route, walk_over(view, view), lifetime.construct, lifetime.sequential);
+}
+
+void destroy(const Route& route, const Operand& view, ElementAction action, bool sequential) noexcept {
+  if (!Kokkos::is_initialized()) {
+    // There are no workers and no GPU any more.
+    if (action.host != nullptr) host::copy({{}, host::Helpers::none}, walk_over(view, view), action.host);
+    return;
+  }
+  try {
+    if (view.kind != MemoryKind::host) Kokkos::fence("Kokkos::View::destruction: kernels may still use the elements");
+    const ElementKernel kernel("destruction", view, "", route.runner());
+    run_copy(route, walk_over(view, view), action, sequential);
+    if (is_gpu(route.runner())) fence(route.runner(), "Kokkos::View::destruction: the elements end");
+  } catch (const std::exception& error) {
+    warn("the elements of View \"%s\" were not destroyed: %s", label_of(view.owner), error.what());
+  }
+}
+
+}  // namespace
+
+void copy_operands(Order order, const Operand& to, const Operand& from, ElementAction assign, bool may_stage) {
+  require_initialized("deep_copy", label_of(to.owner));
+  if (!std::equal(to.extent, to.extent + to.rank, from.extent))
+    raise("deep_copy: \"%s\" is %s but \"%s\" is %s; resize one first", label_of(to.owner),
+          extents_text(to.rank, to.extent).c_str(), label_of(from.owner), extents_text(from.rank, from.extent).c_str());
+
+  const bool same = to.data == from.data && to.element_bytes == from.element_bytes && std::equal(to.stride, to.stride + to.rank, from.stride);
+  if (same || !has_elements(to) || !has_elements(from)) {
+    const ReportedCopy report(to, from, label_of(from.owner));
+    if (!order.given && !in_host_kernel()) Kokkos::fence("Kokkos::deep_copy: there is nothing to copy");
+    return;
+  }
+
+  const Walk walk = walk_over(to, from);
+  const bool one_run = assign.host == nullptr && assign.gpu == nullptr && is_one_run(walk);
+  if (!within_reach(to.kind, from.kind) && !one_run && !may_stage)
+    raise("deep_copy: no execution space reaches both \"%s\" in %s memory and \"%s\" in %s memory, so they must be "
+          "contiguous and alike in layout and type; use granum::copy, which takes the same arguments, or go through a mirror",
+          label_of(to.owner), space_name(to.kind), label_of(from.owner), space_name(from.kind));
+
+  // The host could copy to or from managed memory itself, but only one page fault at a time.
+  const bool crosses = !within_reach(to.kind, from.kind) ||
+                       (one_run && ((to.kind == MemoryKind::host && from.kind == MemoryKind::managed) ||
+                                    (to.kind == MemoryKind::managed && from.kind == MemoryKind::host)));
+  const bool inward = from.kind == MemoryKind::host || from.kind == MemoryKind::pinned;
+  const Route route(order, crosses || copy_runs_on_gpu(to.kind, from.kind, is_gpu(order.executor)), inward ? to : from);
+  const ReportedCopy report(to, from, label_of(from.owner));
+  route.wait_before("Kokkos::deep_copy: before the copy");
+  if (!crosses) {
+    run_copy(route, walk, assign, false);
+  } else if constexpr (has_gpu) {
+    if (!inward) return gpu::download(route.runner(), walk, assign.host);
+    gpu::upload(route.runner(), walk, assign.host);
+  }
+  route.wait_after("Kokkos::deep_copy: after the copy");
+}
+
+void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign) {
+  require_initialized("deep_copy", label_of(to.owner));
+  const ReportedCopy report(to, repeated(value, to), "Scalar");
+  if (!has_elements(to)) {
+    if (!order.given && !in_host_kernel()) Kokkos::fence("Kokkos::deep_copy: there is nothing to fill");
+    return;
+  }
+  const Route route = route_within(order, to, false);
+  route.wait_before("Kokkos::deep_copy: before the fill");
+  run_fill(route, to, value, assign, false);
+  route.wait_after("Kokkos::deep_copy: after the fill");
+}
+
+void begin_lifetime(const Operand& view, std::size_t count, const Lifetime& lifetime) {
+  if (count == 0) return;
+  const Operand flat{view.data, view.element_bytes, view.kind, view.owner, 1, {count}, {1}};
+  const Route route = route_within(lifetime.order, flat, lifetime.sequential);
+  construct(route, flat, lifetime);
+  route.wait_after("Kokkos::View::initialization: the elements are ready");
+
+  if (lifetime.destroy.host == nullptr && lifetime.destroy.gpu == nullptr) return;
+  static_cast<const Allocation*>(view.owner)->destroy_elements =
+      [route, flat, action = lifetime.destroy, sequential = lifetime.sequential,
+       instance = lifetime.instance != nullptr ? *lifetime.instance : Reference()] { destroy(route, flat, action, sequential); };
+}
+
+void construct_all(const Operand& view, const Lifetime& lifetime) {
+  if (!has_elements(view)) return;
+  const Route route = route_within(lifetime.order, view, lifetime.sequential);
+  route.wait_before("Kokkos::realloc: before the elements are made again");
+  construct(route, view, lifetime);
+  route.wait_after("Kokkos::realloc: the elements are ready");
+}
+
+void construct_outside(const Operand& view, const Operand& kept, const Lifetime& lifetime) {
+  const Route route = route_within(lifetime.order, view, lifetime.sequential);
+  if (!has_elements(kept)) return construct(route, view, lifetime);
+  // One slab for each dimension that grows: past the old extent there, and within it in the earlier ones.
+  Operand inside = view;
+  for (int r = 0; r < view.rank; ++r) {
+    if (view.extent[r] <= kept.extent[r]) continue;
+    Operand slab = inside;
+    slab.data = static_cast<char*>(view.data) + kept.extent[r] * view.stride[r] * view.element_bytes;
+    slab.extent[r] -= kept.extent[r];
+    construct(route, slab, lifetime);
+    inside.extent[r] = kept.extent[r];
+  }
+}
+
+void copy_common(Order order, bool sequential, Operand to, Operand from, ElementAction assign) {
+  for (int r = 0; r < to.rank; ++r) to.extent[r] = from.extent[r] = std::min(to.extent[r], from.extent[r]);
+  const Route route = route_within(order, to, sequential);
+  if (has_elements(to) && has_elements(from)) {
+    const ReportedCopy report(to, from, label_of(from.owner));
+    route.wait_before("Kokkos::resize: before the copy");
+    run_copy(route, walk_over(to, from), assign, sequential);
+  }
+  route.wait_after("Kokkos::resize: the elements are ready");
+}
+
+}  // namespace granum::detail

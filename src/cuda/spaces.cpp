@@ -1,0 +1,47 @@
+// The members of Kokkos::Cuda that speak CUDA's own types.
+#include <granum/space/cuda_spaces.hpp>
+
+#include <map>
+
+#include <granum/base/failure.hpp>
+#include <granum/runtime/startup.hpp>
+
+#include "gpu/device.hpp"
+
+namespace gpu = granum::detail::gpu;
+
+void granum::detail::check_cuda_call(cudaError_t error, const char* call, const char* file, int line) {
+  if (error != cudaSuccess) raise("%s:%d: %s: %s (%s)", file, line, call, cudaGetErrorString(error), cudaGetErrorName(error));
+}
+
+namespace {
+
+granum::detail::Reference instance_on(cudaStream_t stream) {
+  // Stops here, with the usual message, before initialize or with no GPU.
+  gpu::instance_of({{granum::detail::Backend::gpu}, "Kokkos::Cuda(stream)"});
+  int device = 0;
+  KOKKOS_IMPL_CUDA_SAFE_CALL(cudaStreamGetDevice(stream, &device));
+  return gpu::wrap_stream(reinterpret_cast<gpu::driver::Stream>(stream), device);
+}
+
+}  // namespace
+
+namespace Kokkos {
+
+Cuda::Cuda(cudaStream_t stream) : ExecutionSpaceBase(instance_on(stream)) {}
+
+cudaStream_t Cuda::cuda_stream() const { return reinterpret_cast<cudaStream_t>(gpu::instance_of({impl_executor(), "cuda_stream"}).stream); }
+
+int Cuda::cuda_device() const { return gpu::instance_of({impl_executor(), "cuda_device"}).device; }
+
+const cudaDeviceProp& Cuda::cuda_device_prop() const {
+  static std::mutex mutex;
+  static std::map<int, cudaDeviceProp> known;
+  const int device = cuda_device();
+  const std::lock_guard lock(mutex);
+  const auto [entry, is_new] = known.try_emplace(device);
+  if (is_new) KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGetDeviceProperties(&entry->second, device));
+  return entry->second;
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,54 @@
+// Events. Host work is done when its dispatch returns, so only a GPU instance leaves something to wait for.
+#include <granum/space/event.hpp>
+
+#include "gpu/device.hpp"
+
+namespace granum {
+namespace {
+
+namespace gpu = detail::gpu;
+
+struct Recorded final : detail::Counted {
+  ~Recorded() override {
+    if constexpr (detail::has_gpu)
+      if (event != nullptr) gpu::driver::destroy_event(event);
+  }
+
+  gpu::driver::Event event = nullptr;
+};
+
+[[maybe_unused]] gpu::driver::Event event_of(const detail::Reference& recorded) { return static_cast<Recorded*>(recorded.get())->event; }
+
+}  // namespace
+
+void Event::record_on(detail::Executor executor) {
+  recorded_ = {};
+  if (executor.backend != detail::Backend::gpu) return detail::fence(executor, "granum::Event::record");
+  if constexpr (detail::has_gpu) {
+    const gpu::Instance& instance = gpu::instance_of({executor, "granum::Event::record"});
+    const gpu::OnDevice scope(instance.device);
+    auto* recorded = new Recorded;
+    detail::Reference owner(recorded);
+    recorded->event = gpu::driver::create_event();
+    gpu::driver::record(recorded->event, instance.stream);
+    recorded_ = std::move(owner);
+  }
+}
+
+void Event::wait_on([[maybe_unused]] detail::Executor executor) const {
+  if constexpr (detail::has_gpu) {
+    if (recorded_.get() == nullptr) return;
+    if (executor.backend != detail::Backend::gpu) return gpu::driver::wait_for_event(event_of(recorded_));
+    const gpu::Instance& instance = gpu::instance_of({executor, "granum::Event::wait"});
+    const gpu::OnDevice scope(instance.device);
+    gpu::driver::make_stream_wait(instance.stream, event_of(recorded_));
+  }
+}
+
+bool Event::query() const {
+  if constexpr (detail::has_gpu)
+    if (recorded_.get() != nullptr) return gpu::driver::has_happened(event_of(recorded_));
+  return true;
+}
+
+}  // namespace granum

@@ -1,0 +1,85 @@
+// The GPUs in use and their instances.
+#pragma once
+
+#include <mutex>
+#include <shared_mutex>
+#include <unordered_map>
+#include <vector>
+
+#include <granum/runtime/gpu.hpp>
+
+#include "blocks.hpp"
+#include "counted.hpp"
+#include "gpu/driver.hpp"
+
+namespace granum::detail::gpu {
+
+inline constexpr int max_devices = 1 << device_id_bits;
+
+// Makes a device current for a scope, and gives the caller's back.
+class OnDevice {
+ public:
+  explicit OnDevice(int device) : callers_(enter(device)) {}
+  ~OnDevice() { leave(callers_); }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+
+  // Returns what leave takes.
+  static int enter(int device);
+  static void leave(int callers) noexcept;
+
+ private:
+  int callers_;
+};
+
+struct Device {
+  const KernelLimits& limits_of(const void* kernel, std::string_view label);
+
+  int id;
+  DeviceLimits limits;
+  Reference default_instance;
+  std::shared_mutex kernels_mutex;
+  std::unordered_map<const void*, KernelLimits> kernels;
+};
+
+// A stream, and the memory that its kernels work in. The stream's order lets each launch reuse what the last one used.
+struct Instance final : InstanceBase {
+  Instance(Device& home, driver::Stream handle, bool owned);
+  ~Instance() override;
+
+  Device& device_state;
+  const driver::Stream stream;
+  const bool owns_stream;
+
+  // Guards what follows, from the planning of a launch until it is queued or its result is collected.
+  std::mutex mutex;
+  Buffer counters;  // zero between launches
+  Buffer partials;
+  Buffer slots;
+  Buffer scratch;
+  Buffer functor;
+  Buffer status;  // holds no word with a stamp above `stamp`
+  Buffer mailbox;
+  std::uint32_t stamp = 0;
+};
+
+// `device` is -1 on a machine with no GPU.
+void start(int device);
+void stop();
+
+// Throws on a machine with no GPU.
+Instance& instance_of(const Dispatch& dispatch);
+Reference make_instance(int device);
+Reference wrap_stream(driver::Stream stream, int device);
+// The default instance of the device that holds `data`.
+Executor executor_near(const void* data, std::string_view label);
+
+void fence(Executor executor, std::string_view label);
+void fence_all(std::string_view label);
+void describe(Executor executor, std::ostream& out, bool verbose);
+
+// A time to pass to await_idle_since, which returns once all GPU work queued before it is done.
+std::uint64_t idle_clock() noexcept;
+void await_idle_since(std::uint64_t time, std::string_view label);
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,281 @@
+// Launch shapes: how many blocks of how many threads, and how much each thread takes.
+#include <algorithm>
+#include <bit>
+#include <climits>
+#include <cstdlib>
+
+#include <granum/base/failure.hpp>
+
+#include "gpu/device.hpp"
+
+namespace granum::detail::gpu {
+namespace {
+
+using std::uint32_t;
+using std::uint64_t;
+
+uint32_t knob(const char* name, uint32_t value) { const char* text = std::getenv(name); return text ? std::atoi(text) : value; }
+
+// Smaller blocks are bound by the rate at which blocks start; larger ones leave gaps as they drain.
+const uint32_t box_threads = knob("T_BOX", 256);
+// The width of a tile of a wide box: whole cache lines, with room for rows that share their neighbours.
+const uint64_t tile_width = knob("T_WIDTH", 64);
+// Items for each thread of a light loop, which hide the cost of starting a block.
+const uint32_t loop_steps = knob("T_STEPS", 4);
+const uint32_t md_steps = knob("T_MDSTEPS", 4);
+// A kernel with more registers has enough work in one item, and more would only lengthen its tail.
+constexpr int light_registers = 48;
+// Several items a thread only where that still fills the chip this many times.
+constexpr uint64_t fewest_waves = 4;
+// Items between two computations of a reduction's tile.
+const uint32_t reduce_steps = knob("T_RSTEPS", 16);
+const uint32_t reduce_waves = knob("T_RWAVES", 1);
+// A scan's tile: more bytes mean fewer look-backs, and fewer blocks to hide them behind.
+const uint32_t scan_threads = knob("T_SCANT", 128);
+const std::size_t scan_bytes_per_thread = knob("T_SCANB", 128);
+const uint32_t scan_fill = knob("T_SCANF", 2);
+const int team_first = knob("T_TEAM", 128);
+// What the accumulators of an array reduction may take in shared memory, and in global memory.
+constexpr std::size_t shared_slot_budget = std::size_t{64} << 10;
+constexpr std::size_t global_slot_budget = std::size_t{256} << 20;
+// The shared memory that the collectives may add to a kernel that is not known.
+constexpr std::size_t collective_shared_bytes = 1024;
+
+uint32_t resident_blocks(const DeviceLimits& device, const KernelLimits& kernel, uint32_t threads, std::size_t shared) {
+  const uint32_t whole_warps = round_up<uint32_t>(threads, device.warp_width);
+  const uint32_t registers = round_up<uint32_t>(std::max(kernel.registers, 1), 8) * whole_warps;
+  const std::size_t all_shared = shared + kernel.static_shared + device.shared_overhead_per_block;
+  const auto per_multiprocessor =
+      std::min<uint64_t>({static_cast<uint64_t>(device.blocks_per_multiprocessor), device.threads_per_multiprocessor / whole_warps,
+                          device.registers_per_multiprocessor / registers, device.shared_per_multiprocessor / std::max<std::size_t>(all_shared, 1)});
+  return std::max<uint32_t>(per_multiprocessor, 1) * device.multiprocessors;
+}
+
+// An odd number of elements, so that the slots of a warp fall in different banks.
+std::size_t slot_bytes(const ValueSize& value) { return (divide_up(value.bytes, value.alignment) | 1) * value.alignment; }
+
+// The program's tile, if it is whole and makes a block that is worth launching.
+bool take_given_tile(const Box& box, uint32_t max_threads, int warp_width, uint64_t* threads) {
+  uint64_t product = 1;
+  for (int axis = 0; axis < box.rank; ++axis) {
+    if (box.tile[axis] <= 0) return false;
+    threads[axis] = std::min<uint64_t>(box.tile[axis], box.extent(axis));
+    product *= threads[axis];
+  }
+  return product >= static_cast<uint64_t>(warp_width) && product <= max_threads;
+}
+
+void choose_tile(const Box& box, uint64_t budget, uint32_t steps, uint64_t* threads) {
+  const int last = box.rank - 1;
+  // A row a little wider than a tile would leave most of its second tile idle.
+  const uint64_t width = std::min(budget, box.extent(0) <= 2 * tile_width ? box.extent(0) : tile_width);
+  uint64_t rows = 1;
+  for (int axis = 1; axis <= last; ++axis) {
+    const uint64_t extent = axis == last ? divide_up<uint64_t>(box.extent(axis), steps) : box.extent(axis);
+    // As few tiles as the budget allows, all about equally full.
+    threads[axis] = divide_up(extent, divide_up(extent, budget / width / rows));
+    rows *= threads[axis];
+  }
+  // The first axis takes what the others could not use.
+  threads[0] = std::min(box.extent(0), budget / rows / width * width);
+  if (box.rank == 1) threads[0] = std::min(box.extent(0), budget);
+}
+
+int lanes_of(const League& league, const DeviceLimits& device) {
+  return static_cast<int>(std::bit_floor<unsigned>(std::clamp(league.vector_length, 1, device.warp_width)));
+}
+
+TeamSizes size_teams(const League& league, const DeviceLimits& device, const KernelLimits& kernel) {
+  const int lanes = lanes_of(league, device);
+  const auto fits = [&](int size) {
+    return league.scratch_bytes(0, size) + kernel.static_shared <= device.shared_per_block && league.scratch_bytes(1, size) <= max_scratch_bytes;
+  };
+  int largest = kernel.max_threads / lanes;
+  while (largest > 0 && !fits(largest)) --largest;
+
+  // Whichever keeps the most threads resident, and of equals the first.
+  int recommended = largest;
+  uint64_t most = 0;
+  for (const int threads : {team_first, 256, 512, 1024, 64, 32}) {
+    const int size = threads / lanes;
+    if (size < 1 || size > largest) continue;
+    const uint64_t resident = uint64_t{resident_blocks(device, kernel, threads, league.scratch_bytes(0, size))} * threads;
+    if (resident > most) {
+      most = resident;
+      recommended = size;
+    }
+  }
+  return {largest, recommended};
+}
+
+}  // namespace
+
+TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint32_t max_threads, uint32_t steps) {
+  const int last = box.rank - 1;
+  uint64_t threads[Box::max_rank] = {};
+  if (!take_given_tile(box, max_threads, instance_.device_state.limits.warp_width, threads))
+    choose_tile(box, std::min(budget, max_threads), steps, threads);
+
+  uint64_t tiles = 1;
+  lanes_ = 1;
+  for (int axis = 0; axis <= last; ++axis) {
+    uint64_t count = divide_up(box.extent(axis), threads[axis]);
+    if (axis == last) {
+      // Longer walks where there would be more tiles than a grid can have.
+      const uint64_t walk = std::max<uint64_t>(steps, divide_up(count, std::max<uint64_t>(INT_MAX / tiles, 1)));
+      if (tiles > INT_MAX || (walk + 1) * threads[axis] > INT_MAX)
+        raise("kernel \"%s\": its %lu iterations are more than one launch can cover; split the range",
+              std::string(label_).c_str(), count_cells(box, label_));
+      steps = static_cast<uint32_t>(walk);
+      count = divide_up(count, walk);
+    }
+    axes[axis] = {box.begin[axis], box.extent(axis), Divisor(threads[axis]), Divisor(std::min<uint64_t>(count, INT_MAX))};
+    tiles *= count;
+    lanes_ *= threads[axis];
+  }
+  return {steps, static_cast<uint32_t>(tiles)};
+}
+
+TileCounts Launch::plan_box(const Box& box, Axis* axes) {
+  const uint64_t cells = count_cells(box, label_);
+  if (cells == 0) return {};
+  const uint64_t waves = cells / instance_.device_state.limits.resident_threads();
+  const uint32_t most_steps = limits_->registers <= light_registers ? (box.rank > 1 ? md_steps : loop_steps) : 1;
+  const auto steps = std::clamp<uint64_t>(waves / fewest_waves, 1, most_steps);
+  const TileCounts counts = plan_tiles(box, axes, box_threads, limits_->max_threads, steps);
+  blocks_ = counts.tiles;
+  return counts;
+}
+
+TileCounts Launch::plan_box(const Box& box, Axis* axes, const ValueSize& value, Combining& combining) {
+  const DeviceLimits& device = instance_.device_state.limits;
+  const uint64_t cells = count_cells(box, label_);
+  uint32_t max_threads = limits_->max_threads;
+  const bool slots_in_shared = !value.in_registers && slot_bytes(value) * device.warp_width <= shared_slot_budget;
+  if (!value.in_registers) {
+    const std::size_t budget = slots_in_shared ? std::min(shared_slot_budget, device.shared_per_block) : global_slot_budget;
+    max_threads = std::bit_floor(std::clamp<std::size_t>(budget / slot_bytes(value), 1, max_threads));
+  }
+  // One block needs no second stage, which is most of the time of a small reduction.
+  const uint32_t threads = cells <= max_threads ? max_threads : std::min(box_threads, max_threads);
+  const auto resident = [&](uint32_t size) { return resident_blocks(device, *limits_, size, slots_in_shared ? size * slot_bytes(value) : 0); };
+
+  TileCounts counts = {};
+  if (cells > 0) {
+    const auto steps = std::min<uint64_t>(divide_up(cells, uint64_t{resident(threads)} * threads), reduce_steps);
+    counts = plan_tiles(box, axes, threads, max_threads, steps);
+  }
+  blocks_ = std::clamp(counts.tiles, 1U, resident(lanes_) * reduce_waves);
+  combining = reserve_combining(value, slots_in_shared);
+  return counts;
+}
+
+Combining Launch::reserve_combining(const ValueSize& value, bool slots_in_shared) {
+  Combining combining = {};
+  if (!value.in_registers) {
+    combining.slot_bytes = slot_bytes(value);
+    const std::size_t block_bytes = combining.slot_bytes * lanes_ * rows_;
+    if (slots_in_shared) {
+      shared_bytes_ = block_bytes;
+    } else {
+      blocks_ = std::clamp<std::size_t>(global_slot_budget / block_bytes, 1, blocks_);
+      combining.slots = reserve(Memory::slots, blocks_ * block_bytes);
+    }
+  }
+  if (blocks_ > 1) {
+    combining.partials = reserve(Memory::partials, blocks_ * value.bytes);
+    combining.finished_blocks = reinterpret_cast<uint32_t*>(reserve(Memory::counters, 2 * sizeof(uint32_t)));
+  }
+  if (value.to_host) combining.mailbox = reserve_mailbox(value.bytes);
+  return combining;
+}
+
+ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
+  const DeviceLimits& device = instance_.device_state.limits;
+  const uint32_t warp = device.warp_width;
+  const uint64_t count = count_cells(box, label_);
+  uint32_t items = std::bit_floor(std::clamp<std::size_t>(scan_bytes_per_thread / value.bytes, 1, 64));
+  if (value.bytes < 4) items = std::min(items, 32U);
+  while (items > 1 && count / (scan_threads * items) < uint64_t{scan_fill} * device.multiprocessors) items /= 2;
+  // One block needs no look-back.
+  lanes_ = count <= static_cast<uint64_t>(limits_->max_threads) ? round_up<uint32_t>(std::max<uint64_t>(count, 1), warp) : scan_threads;
+  const std::size_t thread_bytes = (items + 1) * value.bytes;
+  const std::size_t room = device.shared_per_block - limits_->static_shared;
+  lanes_ = std::min<std::size_t>(lanes_, room / thread_bytes / warp * warp);
+  if (lanes_ == 0)
+    raise("kernel \"%s\": a scanned value of %zu bytes is more than the %zu that fit a GPU block; scan its parts separately",
+          std::string(label_).c_str(), value.bytes, room / warp / 2);
+  const uint64_t tiles = std::max<uint64_t>(divide_up(count, uint64_t{lanes_} * items), 1);
+  if (tiles > INT_MAX)
+    raise("kernel \"%s\": its %lu iterations are more than one scan can cover; split the range", std::string(label_).c_str(), count);
+  blocks_ = tiles;
+  shared_bytes_ = lanes_ * thread_bytes;
+
+  ScanPlan plan = {};
+  plan.begin = box.begin[0];
+  plan.extent = count;
+  plan.log_items = std::countr_zero(items);
+  if (blocks_ > 1) {
+    const std::size_t slots = divide_up<std::size_t>(blocks_, warp) * scan_group_slots(warp);
+    plan.status = reinterpret_cast<uint64_t*>(reserve(Memory::status, slots * divide_up<std::size_t>(value.bytes, 4) * sizeof(uint64_t)));
+    plan.finished_blocks = reinterpret_cast<uint32_t*>(reserve(Memory::counters, 2 * sizeof(uint32_t)));
+    plan.tickets = plan.finished_blocks + 1;
+    plan.stamp = instance_.stamp;
+  }
+  if (value.to_host) plan.mailbox = reserve_mailbox(value.bytes);
+  return plan;
+}
+
+TeamSizes team_sizes(Executor executor, const League& league, const void* kernel, int threads) {
+  Device& device = instance_of({executor, "team_size_max"}).device_state;
+  const OnDevice scope(device.id);
+  return size_teams(league, device.limits,
+                    kernel != nullptr ? device.limits_of(kernel, "team_size_max") : KernelLimits{threads, 0, collective_shared_bytes});
+}
+
+void Launch::plan_teams(const League& league) {
+  const DeviceLimits& device = instance_.device_state.limits;
+  lanes_ = lanes_of(league, device);
+  rows_ = league.team_size != League::automatic ? league.team_size : std::max(size_teams(league, device, *limits_).recommended, 1);
+  if (uint64_t{rows_} * lanes_ > static_cast<uint64_t>(limits_->max_threads))
+    raise("kernel \"%s\": a team of %u with vector length %u is more than the %d threads that this kernel can have; use AUTO or team_size_max",
+          std::string(label_).c_str(), rows_, lanes_, limits_->max_threads);
+  const int size = static_cast<int>(rows_);
+  league.require_scratch_within(0, size, device.shared_per_block - limits_->static_shared, label_);
+  league.require_scratch_within(1, size, max_scratch_bytes, label_);
+  shared_bytes_ = league.scratch_bytes(0, size);
+  blocks_ = league.size;
+}
+
+TeamPlan Launch::reserve_scratch(const League& league) {
+  const DeviceLimits& device = instance_.device_state.limits;
+  TeamPlan plan = {league.size, static_cast<uint32_t>(shared_bytes_), nullptr, 0, 0};
+  plan.global_bytes = league.scratch_bytes(1, static_cast<int>(rows_));
+  if (plan.global_bytes == 0 || blocks_ == 0) return plan;
+  // Each block keeps one piece for all the teams it runs. Together they leave most of the memory to the program.
+  plan.global_pitch = round_up<std::size_t>(plan.global_bytes, 256);
+  const std::size_t affordable = std::max<std::size_t>(device.memory_bytes / 16 / plan.global_pitch, 1);
+  blocks_ = std::min<std::size_t>({blocks_, resident_blocks(device, *limits_, lanes_ * rows_, shared_bytes_), affordable});
+  plan.global_scratch = reserve(Memory::scratch, blocks_ * plan.global_pitch);
+  return plan;
+}
+
+TeamPlan Launch::plan_league(const League& league) {
+  plan_teams(league);
+  return reserve_scratch(league);
+}
+
+TeamPlan Launch::plan_league(const League& league, const ValueSize& value, Combining& combining) {
+  plan_teams(league);
+  // Enough blocks to even out uneven teams, and few enough for the last one to join them quickly.
+  constexpr uint32_t waves = 4;
+  constexpr uint32_t partials_per_thread = 64;
+  const uint32_t threads = lanes_ * rows_;
+  const uint32_t resident = resident_blocks(instance_.device_state.limits, *limits_, threads, shared_bytes_);
+  blocks_ = std::clamp(blocks_, 1U, resident * std::clamp(threads * partials_per_thread / resident, 1U, waves));
+  const TeamPlan plan = reserve_scratch(league);
+  combining = reserve_combining(value, false);
+  return plan;
+}
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,21 @@
+// Copies and fills by the host.
+#pragma once
+
+#include <granum/runtime/copy.hpp>
+
+namespace granum::detail::host {
+
+// Which of an instance's workers may help the calling thread with a large job.
+enum class Helpers { none, if_idle, all };
+
+struct Share {
+  Executor executor;
+  Helpers helpers;
+};
+
+// The walks are simplified. With no `row` function, elements are copied as bytes.
+void copy(Share share, const Walk& walk, ElementAction::HostRow row);
+// The source of `walk` is one value.
+void fill(Share share, const Walk& walk, ElementAction::HostRow row);
+
+}  // namespace granum::detail::host

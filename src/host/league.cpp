@@ -1,0 +1,85 @@
+// Groups host workers into teams and deals a league to them.
+#include <granum/runtime/host.hpp>
+
+#include <string>
+#include <vector>
+
+#include <granum/base/failure.hpp>
+
+#include "host/barrier.hpp"
+#include "host/pieces.hpp"
+#include "host/workers.hpp"
+
+namespace granum::detail::host {
+
+class Team {
+ public:
+  Barrier barrier;
+  const Workers* workers = nullptr;
+  std::vector<void*> shown;
+};
+
+void wait_for_team(Team* team) { team->barrier.wait(static_cast<int>(team->shown.size()), team->workers->abandoned()); }
+
+void* const* show_to_team(Team* team, int rank, void* value) {
+  team->shown[rank] = value;
+  wait_for_team(team);
+  return team->shown.data();
+}
+
+TeamSizes team_sizes(Executor executor, const League& league) {
+  int largest = Workers::available(instance_of({executor, "team_size_max"}));
+  while (largest > 0 && std::max(league.scratch_bytes(0, largest), league.scratch_bytes(1, largest)) > max_scratch_bytes) --largest;
+  // Teams of one need no barriers.
+  return {largest, std::min(largest, 1)};
+}
+
+void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop, const void* kernel, const Partials* partials) {
+  Workers workers(dispatch);
+  const int size = league.team_size == League::automatic ? 1 : league.team_size;
+  if (size > workers.count())
+    raise("kernel \"%s\": a team of %d is larger than the %d host threads at hand; use AUTO or team_size_max, or start more threads",
+          std::string(dispatch.label).c_str(), size, workers.count());
+  std::size_t bytes[scratch_levels];
+  std::size_t pitch[scratch_levels];
+  for (int level = 0; level < scratch_levels; ++level) {
+    league.require_scratch_within(level, size, max_scratch_bytes, dispatch.label);
+    bytes[level] = league.scratch_bytes(level, size);
+    pitch[level] = round_up(bytes[level], minimum_alignment);
+  }
+
+  const Pieces pieces(league.size, workers.count() / size, league.dealing, partials);
+  const std::size_t team_count = std::min<std::uint64_t>(workers.count() / size, pieces.count());
+  const PartialResults results(partials, kernel, pieces.count() * size, dispatch.label);
+  const std::size_t team_pitch = pitch[0] + pitch[1];
+  const Buffer scratch = team_pitch > 0 ? Buffer({}, team_count * team_pitch, dispatch.label) : Buffer();
+  std::vector<Team> teams(size > 1 ? team_count : 0);
+  for (Team& team : teams) {
+    team.workers = &workers;
+    team.shown.resize(size);
+  }
+
+  alignas(64) std::atomic<std::uint64_t> next{team_count};
+  const auto claim = [&](const Seat& seat) {
+    std::uint64_t mine = seat.rank == 0 ? next.fetch_add(1, std::memory_order_relaxed) : 0;
+    if (size == 1) return mine;
+    const std::uint64_t leaders = *static_cast<std::uint64_t*>(show_to_team(seat.team, seat.rank, &mine)[0]);
+    wait_for_team(seat.team);
+    return leaders;
+  };
+  const auto work = [&](int worker) {
+    const std::size_t team = worker / size;
+    if (team >= team_count) return;
+    char* const memory = scratch.data() + team * team_pitch;
+    const Seat seat{size > 1 ? &teams[team] : nullptr, worker % size, size, league.size, {memory, memory + pitch[0]}, {bytes[0], bytes[1]}};
+    for (std::uint64_t piece = team; piece < pieces.count(); piece = pieces.dynamic() ? claim(seat) : pieces.count())
+      loop(kernel, seat, static_cast<int>(pieces.begin(piece)), static_cast<int>(pieces.end(piece)), results[piece * size + seat.rank]);
+  };
+  if (team_count * size <= 1)
+    work(0);
+  else
+    workers.run(work);
+  results.finish();
+}
+
+}  // namespace granum::detail::host

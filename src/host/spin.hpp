@@ -1,0 +1,29 @@
+// Waiting for another thread that is expected soon.
+#pragma once
+
+#include <thread>
+
+namespace granum::detail::host {
+
+class Spinner {
+ public:
+  // Spins at first, then gives way in case the other thread needs this core.
+  void pause() {
+    if (++spins_ > spins_before_yield) return std::this_thread::yield();
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("yield");
+#endif
+  }
+
+  long spins() const { return spins_; }
+
+ private:
+  // Some microseconds: longer than a balanced barrier takes, far shorter than a time slice.
+  static constexpr long spins_before_yield = 256;
+
+  long spins_ = 0;
+};
+
+}  // namespace granum::detail::host

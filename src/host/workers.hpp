@@ -1,0 +1,86 @@
+// Host instances, and the one thing that the host engine asks of them: run a function on n workers.
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include <granum/runtime/shapes.hpp>
+
+#include "counted.hpp"
+#include "host/thread_pool.hpp"
+
+namespace granum::detail::host {
+
+inline constexpr Backend backends[] = {Backend::serial,
+#ifdef KOKKOS_ENABLE_OPENMP
+                                Backend::openmp,
+#endif
+#ifdef KOKKOS_ENABLE_THREADS
+                                Backend::threads,
+#endif
+};
+
+struct Instance final : InstanceBase {
+  Instance(Backend kind, int count, int first);
+  ~Instance() override;
+
+  const Backend backend;
+  const int workers;
+  const int first_worker;  // among those of the default instance
+  // Held for the length of a kernel, so that host threads that share the instance take turns.
+  std::shared_ptr<std::mutex> busy = std::make_shared<std::mutex>();
+  std::unique_ptr<ThreadPool> pool;
+};
+
+void start(int threads);
+void stop();
+Instance& instance_of(const Dispatch& dispatch);
+void partition(const Instance& whole, std::span<const double> weights, Reference* parts);
+void fence(Instance& instance);
+void fence_all(Backend backend);
+void describe(const Instance& instance, std::ostream& out);
+void describe_defaults(std::ostream& out);
+
+// The use of an instance for one kernel. Within it the calling thread counts as being in a kernel, so whatever the
+// user's code dispatches meanwhile runs at once on its own thread and waits for no lock.
+class Workers {
+ public:
+  // Unless it `waits`, an instance that is busy gives just the calling thread.
+  explicit Workers(const Dispatch& dispatch, bool waits = true);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  // How many an instance would give the calling thread.
+  static int available(const Instance& instance);
+
+  int count() const { return count_; }
+
+  // Runs task(rank) on every worker. The first exception that one throws is thrown here.
+  template <class Task>
+  void run(const Task& task) {
+    if (count_ == 1) return task(0);
+    run_all([](const void* erased, int rank) { (*static_cast<const Task*>(erased))(rank); }, &task);
+  }
+
+  // Set once a worker has thrown, so that the others stop waiting for it.
+  const std::atomic<bool>& abandoned() const { return abandoned_; }
+
+ private:
+  using ErasedTask = void (*)(const void* task, int rank);
+  void run_all(ErasedTask call, const void* task);
+  static void work(void* self, int rank);
+
+  Instance& instance_;
+  std::unique_lock<std::mutex> lock_;
+  const bool nested_;
+  int count_;
+  ErasedTask call_ = nullptr;
+  const void* task_ = nullptr;
+  std::atomic<bool> abandoned_{false};
+  std::exception_ptr error_;
+};
+
+}  // namespace granum::detail::host
