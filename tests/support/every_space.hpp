@@ -1,6 +1,7 @@
 // Runs one test body on every enabled execution space.
 #pragma once
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <Kokkos_Core.hpp>
@@ -29,6 +30,26 @@ long count_failures(long n, const Predicate& holds) {
       Kokkos::RangePolicy<Exec, Kokkos::IndexType<long>>(0, n),
       KOKKOS_LAMBDA(long i, long& count) { count += holds(i) ? 0 : 1; }, failures);
   return failures;
+}
+
+// Scrambles the bits of a number, for data that looks random and is the same on every back end.
+KOKKOS_INLINE_FUNCTION std::uint32_t noise(std::uint64_t n) {
+  n = (n + 1) * 0x9E3779B97F4A7C15U;
+  return static_cast<std::uint32_t>((n ^ n >> 29) * 0xBF58476D1CE4E5B9U >> 32);
+}
+
+// The value of a View of rank 0.
+template <class View>
+auto value_of(const View& view) {
+  auto value = typename View::non_const_value_type();
+  Kokkos::deep_copy(value, view);
+  return value;
+}
+
+// Matches text that holds all the parts.
+template <class... Parts>
+auto mentions(const Parts&... parts) {
+  return testing::AllOf(testing::HasSubstr(parts)...);
 }
 
 // The message of the std::exception that `action` throws.

@@ -41,21 +41,27 @@ concept Callable = (std::is_void_v<Tag> && requires(const Functor& f) { f(std::d
                    requires(const Functor& f) { f(Tag{}, std::declval<Args>()...); };
 
 template <class T, int>
-using Repeat = T;
+struct Repeat {
+  using type = T;
+};
+
+// Whether the functor takes the indices without narrowing them. Braces forbid that, and deduce nothing.
+template <class Functor, class Tag, class Indices, class Rest>
+inline constexpr bool takes_whole = false;
+template <class Functor, class Tag, class... Index, class... Rest>
+inline constexpr bool takes_whole<Functor, Tag, TypeList<Index...>, TypeList<Rest...>> =
+    (std::is_void_v<Tag> && requires(const Functor& f, Index... i, Rest... rest) { f({i}..., rest...); }) ||
+    requires(const Functor& f, Index... i, Rest... rest) { f(Tag{}, {i}..., rest...); };
 
 template <class Functor, class Tag, class Dimensions, class Rest>
 struct Signature;
 template <class Functor, class Tag, int... D, class... Rest>
 struct Signature<Functor, Tag, std::integer_sequence<int, D...>, TypeList<Rest...>> {
   template <class Index>
-  static constexpr bool accepts = GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, Repeat<Index, D>..., Rest...>;
-
-  // Braces forbid narrowing, and deduce nothing.
+  static constexpr bool accepts = GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, typename Repeat<Index, D>::type..., Rest...>;
   template <class Index>
   static constexpr bool accepts_whole =
-      !GRANUM_IS_DEVICE_LAMBDA(Functor) &&
-      ((std::is_void_v<Tag> && requires(const Functor& f) { f({std::declval<Repeat<Index, D>>()}..., std::declval<Rest>()...); }) ||
-       requires(const Functor& f) { f(Tag{}, {std::declval<Repeat<Index, D>>()}..., std::declval<Rest>()...); });
+      !GRANUM_IS_DEVICE_LAMBDA(Functor) && takes_whole<Functor, Tag, TypeList<typename Repeat<Index, D>::type...>, TypeList<Rest...>>;
 };
 
 // A kernel over a box. `Rest` lists what the functor takes after its indices.

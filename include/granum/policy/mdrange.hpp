@@ -62,8 +62,9 @@ struct MDRangePolicy : granum::detail::PolicyTraits<Args...> {
   using impl_index = std::conditional_t<traits::index_type_is_defaulted, std::int64_t, member_type>;
 
  private:
-  using Bounds = granum::detail::Corner<impl_index, rank, false>;
-  using Tile = granum::detail::Corner<std::int64_t, rank, true>;
+  // Naming `rank` here would instantiate MDRangePolicy<> while the compiler deduces a policy's arguments.
+  using Bounds = granum::detail::Corner<impl_index, traits::iteration_pattern::rank, false>;
+  using Tile = granum::detail::Corner<std::int64_t, traits::iteration_pattern::rank, true>;
 
  public:
   MDRangePolicy() = default;

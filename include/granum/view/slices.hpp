@@ -79,12 +79,9 @@ struct SubviewType {
   static constexpr bool keeps_layout = [] {
     constexpr bool left = std::is_same_v<Layout, Kokkos::LayoutLeft>;
     const auto nth_fastest = [](int n) { return cuts[left ? n : Parent::rank - 1 - n]; };
-    if (rank == 0) return true;
-    if (nth_fastest(0) == Cut::index) return false;
-    if (rank <= 2) return true;
-    for (int n = left ? 1 : 0; n < rank - 1; ++n)
-      if (nth_fastest(n) != Cut::all) return false;
-    return nth_fastest(rank - 1) != Cut::index;
+    bool dense = rank > 0 && nth_fastest(rank - 1) != Cut::index;
+    for (int n = left ? 1 : 0; n < rank - 1; ++n) dense &= nth_fastest(n) == Cut::all;
+    return rank == 0 || (nth_fastest(0) != Cut::index && (rank <= 2 || dense));
   }();
 
   // The fixed extent of the subview's `n`th dimension from the end: 0 unless it and all after it are taken whole.
