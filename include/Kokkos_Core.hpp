@@ -14,6 +14,7 @@
 #include <granum/base/pair.hpp>
 #include <granum/base/swap.hpp>
 #include <granum/base/timer.hpp>
+#include <granum/containers/crs.hpp>
 #include <granum/parallel/for.hpp>
 #include <granum/parallel/local_copy.hpp>
 #include <granum/parallel/nested.hpp>

@@ -29,6 +29,9 @@ constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 constexpr std::size_t smallest_cached_host_block = std::size_t{128} << 10;
 // What every cached block is aligned to, and its size a multiple of.
 constexpr std::size_t block_granule = 256;
+// Reusing a block that a GPU may still use means waiting for the GPU. A few more small blocks are cheaper than that.
+constexpr std::size_t largest_cheap_block = std::size_t{1} << 20;
+constexpr int most_busy_blocks = 4;
 // Other libraries allocate behind our back, so the cache takes no more than this or a twentieth of a memory.
 constexpr std::size_t default_cache_bytes = std::size_t{2} << 30;
 
@@ -96,15 +99,26 @@ class Cache {
 
   explicit Cache(std::size_t memory_bytes) : default_limit(std::min(default_cache_bytes, memory_bytes / 20)) {}
 
-  // The smallest block that fits without wasting more than a quarter.
+  // A block that fits without wasting more than a quarter, if possible one that no GPU can still be using.
   std::optional<Entry> take(MemoryKind kind, std::size_t bytes) {
-    const auto found = by_size_.lower_bound({kind, bytes, 0});
-    if (found == by_size_.end()) return {};
+    const auto first = by_size_.lower_bound({kind, bytes, 0});
+    const auto last = by_size_.lower_bound({kind, bytes + bytes / 4 + 1, 0});
+    int busy = 0;
+    auto found = first;
+    for (; found != last && busy < most_busy_blocks && !is_idle(*found->second); ++found) ++busy;
+    if (found == last || busy == most_busy_blocks) {
+      if (busy == 0 || (busy < most_busy_blocks && bytes <= largest_cheap_block)) return {};
+      found = first;
+    }
     const Entry entry = *found->second;
-    if (entry.block.place.kind != kind || entry.block.capacity > bytes + bytes / 4) return {};
     by_age_.erase(found->second);
     forget(found);
     return entry;
+  }
+
+  static bool is_idle([[maybe_unused]] const Entry& entry) {
+    if constexpr (has_gpu) return entry.block.place.kind == MemoryKind::host || gpu::idle_since(entry.freed_at);
+    return true;
   }
 
   void add(const Entry& entry) {
@@ -210,7 +224,7 @@ Block acquire_block(Place place, std::size_t bytes, std::size_t alignment, std::
     });
     if (entry) block = entry->block;
     if constexpr (has_gpu)
-      if (entry && place.kind != MemoryKind::host) gpu::await_idle_since(entry->freed_at, label);
+      if (entry && !Cache::is_idle(*entry)) gpu::fence_all(label);
   }
   if (possible && block.base == nullptr) block = allocate_from_system(place, capacity, alignment);
   if (possible && block.base == nullptr) {

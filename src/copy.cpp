@@ -43,8 +43,10 @@ class Route {
   }
 
   void wait_after(std::string_view label) const {
-    if (!is_nested() && (!order_.given || is_diverted())) fence(runner_, label);
+    if (must_finish()) fence(runner_, label);
   }
+
+  bool must_finish() const { return !is_nested() && (!order_.given || is_diverted()); }
 
   bool is_diverted() const { return runner_.backend != order_.executor.backend; }
 
@@ -92,6 +94,15 @@ void run_copy(const Route& route, const Walk& walk, ElementAction action, bool s
     host::copy(share(route, sequential), walk, action.host);
   else if constexpr (has_gpu)
     gpu::copy(route.runner(), walk, action.gpu);
+}
+
+// A copy within reach, with the waits that its route calls for.
+void run_ordered_copy(const Route& route, const Walk& walk, ElementAction assign, bool sequential, std::string_view label) {
+  route.wait_before(label);
+  if constexpr (has_gpu)
+    if (is_gpu(route.runner()) && route.must_finish() && assign.gpu == nullptr && gpu::copy_briefly(route.runner(), walk, false)) return;
+  run_copy(route, walk, assign, sequential);
+  route.wait_after(label);
 }
 
 void run_fill(const Route& route, const Operand& to, const void* value, ElementAction assign, bool sequential) {
@@ -168,14 +179,15 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
   const bool inward = from.kind == MemoryKind::host || from.kind == MemoryKind::pinned;
   const Route route(order, crosses || copy_runs_on_gpu(to.kind, from.kind, is_gpu(order.executor)), inward ? to : from);
   const ReportedCopy report(to, from, label_of(from.owner));
-  route.wait_before("Kokkos::deep_copy: before the copy");
+  constexpr std::string_view label = "Kokkos::deep_copy: around the copy";
   if (!crosses) {
-    run_copy(route, walk, assign, false);
+    run_ordered_copy(route, walk, assign, false, label);
   } else if constexpr (has_gpu) {
+    route.wait_before(label);
     if (!inward) return gpu::download(route.runner(), walk, assign.host);
     gpu::upload(route.runner(), walk, assign.host);
+    route.wait_after(label);
   }
-  route.wait_after("Kokkos::deep_copy: after the copy");
 }
 
 void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign) {
@@ -230,12 +242,9 @@ void construct_outside(const Operand& view, const Operand& kept, const Lifetime&
 void copy_common(Order order, bool sequential, Operand to, Operand from, ElementAction assign) {
   for (int r = 0; r < to.rank; ++r) to.extent[r] = from.extent[r] = std::min(to.extent[r], from.extent[r]);
   const Route route = route_within(order, to, sequential);
-  if (has_elements(to) && has_elements(from)) {
-    const ReportedCopy report(to, from, label_of(from.owner));
-    route.wait_before("Kokkos::resize: before the copy");
-    run_copy(route, walk_over(to, from), assign, sequential);
-  }
-  route.wait_after("Kokkos::resize: the elements are ready");
+  if (!has_elements(to) || !has_elements(from)) return route.wait_after("Kokkos::resize: the elements are ready");
+  const ReportedCopy report(to, from, label_of(from.owner));
+  run_ordered_copy(route, walk_over(to, from), assign, sequential, "Kokkos::resize: around the copy");
 }
 
 }  // namespace granum::detail

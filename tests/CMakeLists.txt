@@ -18,7 +18,7 @@ function(granum_test_program name label)
 endfunction()
 
 granum_test_program(granum_tests unit
-  support/main.cpp base/*.cpp space/*.cpp view/*.cpp policy/*.cpp parallel/*.cpp runtime/*.cpp)
+  support/main.cpp base/*.cpp space/*.cpp view/*.cpp parallel/*.cpp containers/*.cpp runtime/*.cpp)
 granum_test_program(granum_huge_tests huge support/main.cpp huge/*.cpp)
 
 # These initialize the library themselves, in child processes, some with a tool loaded.

@@ -17,8 +17,8 @@ void upload(Executor executor, const Walk& walk, ElementAction::HostRow convert)
 void download(Executor executor, const Walk& walk, ElementAction::HostRow convert);
 void free_staging();
 
-// A few bytes come back sooner through a kernel and a mailbox than through a copy engine.
-inline constexpr std::size_t largest_mailed_copy = 64;
-void download_by_mail(Executor executor, void* to, const void* from, std::size_t bytes);
+// Copies a short run out of GPU memory and waits for it, sooner than a copy engine and a wait for the stream would.
+// Returns false, having done nothing, for any other walk.
+bool copy_briefly(Executor executor, const Walk& walk, bool to_pageable);
 
 }  // namespace granum::detail::gpu

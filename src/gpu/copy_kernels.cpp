@@ -156,13 +156,16 @@ void copy_words(Executor executor, const Walk& walk) {
   });
 }
 
-struct Mail {
-  GRANUM_DEVICE void operator()(const char* from) const {
-    static_cast<char*>(mailbox.value)[lane()] = from[lane()];
+// One block copies a run with one access a thread, and rings.
+template <class Word>
+struct CopyAndRing {
+  GRANUM_DEVICE void operator()(const Word* from) const {
+    to[lane()] = from[lane()];
     sync_block();
     if (lane() == 0) ring(mailbox);
   }
 
+  Word* to;
   Mailbox mailbox;
 };
 
@@ -200,12 +203,23 @@ void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
   });
 }
 
-void download_by_mail(Executor executor, void* to, const void* from, std::size_t bytes) {
-  using K = Kernel<Mail, const char*>;
-  Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
-  launch.plan(1, bytes, 0);
-  K::run(launch, {launch.reserve_mailbox(bytes)}, static_cast<const char*>(from));
-  std::memcpy(to, launch.collect(), bytes);
+bool copy_briefly(Executor executor, const Walk& walk, bool to_pageable) {
+  constexpr std::size_t most_threads = 1024;
+  // The mailbox is across the bus, where each write is slow.
+  constexpr std::size_t largest_mail = 64;
+  const std::size_t bytes = walk.size() * walk.to.element_bytes;
+  const Walk words = in_words(walk);
+  if (!is_one_run(walk) || words.size() > most_threads || (to_pageable && bytes > largest_mail)) return false;
+  with_word_type(words, [&]<class Word>(Word) {
+    using K = Kernel<CopyAndRing<Word>, const Word*>;
+    Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
+    launch.plan(1, words.size(), 0);
+    const Mailbox mailbox = launch.reserve_mailbox(largest_mail);
+    K::run(launch, {static_cast<Word*>(to_pageable ? mailbox.value : walk.to.data), mailbox}, reinterpret_cast<const Word*>(walk.from.data));
+    const void* const mail = launch.collect();
+    if (to_pageable) std::memcpy(walk.to.data, mail, bytes);
+  });
+  return true;
 }
 
 }  // namespace granum::detail::gpu

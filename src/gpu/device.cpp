@@ -134,9 +134,7 @@ void fence_all(std::string_view label) {
 
 std::uint64_t idle_clock() noexcept { return waits_begun; }
 
-void await_idle_since(std::uint64_t time, std::string_view label) {
-  if (waits_ended <= time) fence_all(label);
-}
+bool idle_since(std::uint64_t time) noexcept { return waits_ended > time; }
 
 void describe(Executor executor, std::ostream& out, bool verbose) {
   out << driver::backend_name() << ": ";

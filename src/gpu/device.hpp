@@ -78,8 +78,8 @@ void fence(Executor executor, std::string_view label);
 void fence_all(std::string_view label);
 void describe(Executor executor, std::ostream& out, bool verbose);
 
-// A time to pass to await_idle_since, which returns once all GPU work queued before it is done.
+// A time for idle_since, which tells whether all GPU work queued before then is known to be done.
 std::uint64_t idle_clock() noexcept;
-void await_idle_since(std::uint64_t time, std::string_view label);
+bool idle_since(std::uint64_t time) noexcept;
 
 }  // namespace granum::detail::gpu

@@ -31,7 +31,7 @@ constexpr uint64_t fewest_waves = 4;
 const uint32_t reduce_steps = knob("T_RSTEPS", 16);
 const uint32_t reduce_waves = knob("T_RWAVES", 1);
 // A scan's tile: more bytes mean fewer look-backs, and fewer blocks to hide them behind.
-const uint32_t scan_threads = knob("T_SCANT", 128);
+const uint32_t scan_threads = knob("T_SCANT", 256);
 const std::size_t scan_bytes_per_thread = knob("T_SCANB", 128);
 const uint32_t scan_fill = knob("T_SCANF", 2);
 const int team_first = knob("T_TEAM", 128);

@@ -135,8 +135,7 @@ void download(Executor executor, const Walk& walk, ElementAction::HostRow conver
   const Instance& instance = instance_of({executor, label});
   const OnDevice scope(instance.device);
   if (is_direct(walk, convert, walk.to.data)) {
-    const std::size_t bytes = walk.size() * walk.to.element_bytes;
-    if (bytes <= largest_mailed_copy) return download_by_mail(executor, walk.to.data, walk.from.data, bytes);
+    if (copy_briefly(executor, walk, true)) return;
     copy(executor, walk, nullptr);
     return driver::wait_for_stream(instance.stream, label);
   }

@@ -210,7 +210,7 @@ void fault_in_a_reduction() {
 }
 
 TEST(CudaDeathTest, FaultsAndWrongSidesAreNamed) {
-  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": an illegal memory access");
+  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*cudaError.*compute-sanitizer");
   EXPECT_DEATH((View<int*, Cuda>("remote", 1)(0) = 1), "the host reads or writes device View \"remote\"");
 }
 #endif

@@ -77,7 +77,15 @@ KOKKOS_FUNCTION complex<T> polar(T radius, T angle = T()) {
 GRANUM_ALLOW_HOST_CALLS
 template <class T>
 KOKKOS_FUNCTION T abs(const complex<T>& z) {
-  return Kokkos::hypot(z.real(), z.imag());
+  const T length = Kokkos::hypot(z.real(), z.imag());
+#ifdef GRANUM_DEVICE_PASS
+  // CUDA's hypot may be an ulp high, which overflows at the top of the range. The sum of the parts bounds the length.
+  if constexpr (std::is_floating_point_v<T>) {
+    const T bound = Kokkos::abs(z.real()) + Kokkos::abs(z.imag());
+    if (length > bound) return bound;
+  }
+#endif
+  return length;
 }
 
 GRANUM_ALLOW_HOST_CALLS

@@ -54,43 +54,71 @@ KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From
   });
 }
 
-// Sixteen bytes that move in one instruction.
+// Sixteen bytes that a GPU moves in one instruction.
 struct alignas(16) [[gnu::may_alias]] Quad {
   std::uint32_t word[4];
 };
 
+template <class Team>
+KOKKOS_FORCEINLINE_FUNCTION void copy_quads(const Team& team, Quad* to, const Quad* from, std::size_t count) {
+  // Loads cannot pass stores that may alias them, so each thread asks for several before it stores any.
+  // In a team, neighbouring threads take neighbouring quads; a thread alone keeps to one cache line.
+  constexpr int batch = 4;
+  constexpr bool alone = std::is_same_v<Team, Alone>;
+  const std::size_t batches = count / batch;
+  team.template impl_for<Level::team_vector>(std::size_t{0}, batches, [=](std::size_t b) {
+    Quad quads[batch];
+    for (int k = 0; k < batch; ++k) quads[k] = from[alone ? b * batch + k : b + k * batches];
+    for (int k = 0; k < batch; ++k) to[alone ? b * batch + k : b + k * batches] = quads[k];
+  });
+  team.template impl_for<Level::team_vector>(batches * batch, count, [=](std::size_t i) { to[i] = from[i]; });
+}
+
+// memset where all bytes are equal, as for zero: it uses the widest stores that the CPU has, whatever the build's flags.
+template <class T>
+[[gnu::always_inline]] inline void fill_on_host(T* to, const T& given, std::size_t count) {
+  const T value = given;
+  if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
+    std::uint64_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof(T));
+    const auto byte = static_cast<unsigned char>(bits);
+    if (bits == byte * (0x0101010101010101U >> (64 - 8 * sizeof(T)))) {
+      __builtin_memset(to, byte, count * sizeof(T));
+      return;
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) to[i] = value;
+}
+
 // Copies or, with a `Fill` source, repeats one value over adjacent elements.
 template <bool Fill, class Team, class T>
 KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from, std::size_t count) {
+  std::size_t begin = 0;
 #ifdef GRANUM_DEVICE_PASS
   if constexpr (sizeof(Quad) % sizeof(T) == 0) {
     constexpr std::size_t per_quad = sizeof(Quad) / sizeof(T);
     if ((reinterpret_cast<std::uintptr_t>(to) | (Fill ? 0 : reinterpret_cast<std::uintptr_t>(from))) % sizeof(Quad) == 0) {
-      const std::size_t quads = count / per_quad;
-      Quad pattern;
-      if constexpr (Fill)
+      auto* const quads = reinterpret_cast<Quad*>(to);
+      if constexpr (Fill) {
+        Quad pattern = {};
         for (std::size_t i = 0; i < per_quad; ++i) __builtin_memcpy(reinterpret_cast<char*>(&pattern) + i * sizeof(T), from, sizeof(T));
-      Quad* __restrict__ const targets = reinterpret_cast<Quad*>(to);
-      const Quad* __restrict__ const sources = reinterpret_cast<const Quad*>(from);
-      team.template impl_for<Level::team_vector>(std::size_t{0}, quads, [=](std::size_t i) { targets[i] = Fill ? pattern : sources[i]; });
-      to += quads * per_quad;
-      if constexpr (!Fill) from += quads * per_quad;
-      count -= quads * per_quad;
+        team.template impl_for<Level::team_vector>(begin, count / per_quad, [=](std::size_t i) { quads[i] = pattern; });
+      } else {
+        copy_quads(team, quads, reinterpret_cast<const Quad*>(from), count / per_quad);
+      }
+      begin = count / per_quad * per_quad;
     }
   }
-  team.template impl_for<Level::team_vector>(std::size_t{0}, count, [=](std::size_t i) { to[i] = from[Fill ? 0 : i]; });
+  team.template impl_for<Level::team_vector>(begin, count, [=](std::size_t i) { to[i] = from[Fill ? 0 : i]; });
 #else
-  std::size_t begin = 0;
   if (team.team_size() > 1) {
     begin = count * team.team_rank() / team.team_size();
     count = count * (team.team_rank() + 1) / team.team_size() - begin;
   }
-  if constexpr (Fill) {
-    const T value = *from;
-    for (std::size_t i = 0; i < count; ++i) to[begin + i] = value;
-  } else if (count != 0) {
+  if constexpr (Fill)
+    fill_on_host(to + begin, *from, count);
+  else if (count != 0)
     __builtin_memmove(static_cast<void*>(to + begin), from + begin, count * sizeof(T));
-  }
 #endif
 }
 

@@ -118,6 +118,9 @@ struct ScanDriver {
     const unsigned rounds = (present + warp_width - 1 - rank) / warp_width;
     const auto index = [&](unsigned item) { return static_cast<Counter>(plan.begin + first + item); };
 
+#ifdef T_UNROLL
+#pragma unroll 8
+#endif
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned item = round * warp_width + rank;
       const Counter i = index(item);

@@ -1,0 +1,4 @@
+// Crs and its builders.
+#pragma once
+
+#include <Kokkos_Core.hpp>
