@@ -15,7 +15,7 @@ using Kokkos::Experimental::local_deep_copy;
 // Short rows stay in the first-level cache, where the cost of a call shows most.
 constexpr long least_bytes = 16 << 10;
 
-// Each case is a kernel that does one row an iteration, on one thread.
+// Each case is a kernel that takes one row's subview an iteration, on one thread.
 template <class MakeBody>
 void time_rows(benchmark::State& state, const MakeBody& make_body) {
   const long bytes = state.range(0);
@@ -28,7 +28,9 @@ void time_rows(benchmark::State& state, const MakeBody& make_body) {
   const auto body = make_body(to, from);
   const long passes = std::max((1L << 20) / (count * bytes), 1L);
   for ([[maybe_unused]] auto iteration : state) {
-    Kokkos::parallel_for(Kokkos::MDRangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::Rank<2>>({0, 0}, {passes, count}, {passes, count}), body);
+    Kokkos::parallel_for(Kokkos::MDRangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::Rank<2>>(
+                             {0, 0}, {passes, count}, {passes, count}),
+                         body);
     benchmark::ClobberMemory();
   }
   state.SetBytesProcessed(state.iterations() * passes * count * bytes);
@@ -36,7 +38,10 @@ void time_rows(benchmark::State& state, const MakeBody& make_body) {
 
 void copy_memcpy(benchmark::State& state) {
   time_rows(state, [](const Rows& to, const Rows& from) {
-    return [=](int, int i) { std::memcpy(&to(i, 0), &from(i, 0), to.extent(1) * sizeof(double)); };
+    return [=](int, int i) {
+      const auto row = Kokkos::subview(to, i, ALL);
+      std::memcpy(row.data(), Kokkos::subview(from, i, ALL).data(), row.size() * sizeof(double));
+    };
   });
 }
 
@@ -47,15 +52,24 @@ void copy_local(benchmark::State& state) {
 }
 
 void fill_memset(benchmark::State& state) {
-  time_rows(state, [](const Rows& to, const Rows&) { return [=](int, int i) { std::memset(&to(i, 0), 0, to.extent(1) * sizeof(double)); }; });
+  time_rows(state, [](const Rows& to, const Rows&) {
+    return [=](int, int i) {
+      const auto row = Kokkos::subview(to, i, ALL);
+      std::memset(row.data(), 0, row.size() * sizeof(double));
+    };
+  });
 }
 
 void fill_local_zero(benchmark::State& state) {
-  time_rows(state, [](const Rows& to, const Rows&) { return [=](int, int i) { local_deep_copy(Kokkos::subview(to, i, ALL), 0.0); }; });
+  time_rows(state, [](const Rows& to, const Rows&) {
+    return [=](int, int i) { local_deep_copy(Kokkos::subview(to, i, ALL), 0.0); };
+  });
 }
 
 void fill_local_value(benchmark::State& state) {
-  time_rows(state, [](const Rows& to, const Rows&) { return [=](int, int i) { local_deep_copy(Kokkos::subview(to, i, ALL), 2.5); }; });
+  time_rows(state, [](const Rows& to, const Rows&) {
+    return [=](int, int i) { local_deep_copy(Kokkos::subview(to, i, ALL), 2.5); };
+  });
 }
 
 void row_bytes(benchmark::internal::Benchmark* cases) { cases->RangeMultiplier(4)->Range(64, 16 << 20); }

@@ -20,10 +20,12 @@ KOKKOS_INLINE_FUNCTION double mode(int i, int j, int k, double spacing) {
 }
 
 void advance(const Box& interior, const Field& next, const Field& now, double rate) {
-  Kokkos::parallel_for("heat step", interior, KOKKOS_LAMBDA(int i, int j, int k) {
-    const double neighbours = now(i - 1, j, k) + now(i + 1, j, k) + now(i, j - 1, k) + now(i, j + 1, k) + now(i, j, k - 1) + now(i, j, k + 1);
-    next(i, j, k) = now(i, j, k) + rate * (neighbours - 6 * now(i, j, k));
-  });
+  Kokkos::parallel_for(
+      "heat step", interior, KOKKOS_LAMBDA(int i, int j, int k) {
+        const double neighbours = now(i - 1, j, k) + now(i + 1, j, k) + now(i, j - 1, k) + now(i, j + 1, k) +
+                                  now(i, j, k - 1) + now(i, j, k + 1);
+        next(i, j, k) = now(i, j, k) + rate * (neighbours - 6 * now(i, j, k));
+      });
 }
 
 bool solve(int n, int steps) {
@@ -32,7 +34,8 @@ bool solve(int n, int steps) {
   const Box interior({1, 1, 1}, {n - 1, n - 1, n - 1});
   Field now("temperature", n, n, n);
   Field next("next temperature", n, n, n);
-  Kokkos::parallel_for("start", interior, KOKKOS_LAMBDA(int i, int j, int k) { now(i, j, k) = mode(i, j, k, spacing); });
+  Kokkos::parallel_for(
+      "start", interior, KOKKOS_LAMBDA(int i, int j, int k) { now(i, j, k) = mode(i, j, k, spacing); });
 
   Kokkos::fence();
   const Kokkos::Timer timer;
@@ -46,15 +49,20 @@ bool solve(int n, int steps) {
   const double exponent = 3 * pi * pi * steps * rate * spacing * spacing;
   const double amplitude = Kokkos::exp(-exponent);
   double error = 0;
-  Kokkos::parallel_reduce("error", interior, KOKKOS_LAMBDA(int i, int j, int k, double& worst) {
-    worst = Kokkos::max(worst, Kokkos::abs(now(i, j, k) - amplitude * mode(i, j, k, spacing)));
-  }, Kokkos::Max<double>(error));
+  Kokkos::parallel_reduce(
+      "error", interior,
+      KOKKOS_LAMBDA(int i, int j, int k, double& worst) {
+        worst = Kokkos::max(worst, Kokkos::abs(now(i, j, k) - amplitude * mode(i, j, k, spacing)));
+      },
+      Kokkos::Max<double>(error));
 
   // The scheme is of second order: the exponent is off by about the spacing squared, relative to itself.
   const double allowed = 2 * exponent * spacing * spacing;
   const double bytes = 2.0 * sizeof(double) * (n - 2) * (n - 2) * (n - 2) * steps;
-  std::printf("%d^3 points, %d steps on %s: %.3f s, %.1f GB/s\n", n, steps, Kokkos::DefaultExecutionSpace::name(), seconds, bytes / seconds / 1e9);
-  std::printf("peak %.6f, largest error %.2e, allowed %.2e: %s\n", amplitude, error, allowed, error <= allowed ? "right" : "WRONG");
+  std::printf("%d^3 points, %d steps on %s: %.3f s, %.1f GB/s\n", n, steps, Kokkos::DefaultExecutionSpace::name(),
+              seconds, bytes / seconds / 1e9);
+  std::printf("peak %.6f, largest error %.2e, allowed %.2e: %s\n", amplitude, error, allowed,
+              error <= allowed ? "right" : "WRONG");
   return error <= allowed;
 }
 

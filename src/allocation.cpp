@@ -29,8 +29,8 @@ RawAllocations& raw() {
 auto find_raw(MemoryKind kind, void* data, const char* operation) {
   const auto found = raw().by_address.find(data);
   if (found == raw().by_address.end())
-    fail("%s: %p is not a live allocation of %s memory; pass what kokkos_malloc returned, and free it once", operation, data,
-         space_name(kind));
+    fail("%s: %p is not a live allocation of %s memory; pass what kokkos_malloc returned, and free it once", operation,
+         data, space_name(kind));
   return found;
 }
 

@@ -160,7 +160,8 @@ struct Caches {
   Cache& of(Place place) {
     const int memory = on_device(place.kind) ? place.device : -1;
     const auto found = by_memory.find(memory);
-    return found != by_memory.end() ? found->second : by_memory.try_emplace(memory, system_memory(place).total).first->second;
+    return found != by_memory.end() ? found->second
+                                    : by_memory.try_emplace(memory, system_memory(place).total).first->second;
   }
 
   std::mutex mutex;
@@ -181,15 +182,19 @@ std::atomic<std::size_t>& used_bytes(Place place) {
 
 Place resolved(Place place, std::string_view label) {
   if constexpr (has_gpu)
-    if (place.kind != MemoryKind::host && place.device < 0) place.device = gpu::instance_of({{Backend::gpu}, label}).device;
+    if (place.kind != MemoryKind::host && place.device < 0)
+      place.device = gpu::instance_of({{Backend::gpu}, label}).device;
   return place;
 }
 
-bool is_cached(MemoryKind kind, std::size_t bytes) { return kind != MemoryKind::host || bytes >= smallest_cached_host_block; }
+bool is_cached(MemoryKind kind, std::size_t bytes) {
+  return kind != MemoryKind::host || bytes >= smallest_cached_host_block;
+}
 
 // A reused block would hide a use after free from these tools, and a rounded size an overrun.
 bool under_sanitizer() {
-  static const bool found = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr || dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr ||
+  static const bool found = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ||
+                            dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr ||
                             std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
   return found;
 }
@@ -233,9 +238,10 @@ Block acquire_block(Place place, std::size_t bytes, std::size_t alignment, std::
   }
   if (block.base == nullptr) {
     const MemoryUse use = memory_use(place);
-    raise("out of memory: \"%s\" needs %zu bytes of %s memory, where %zu are free and this program holds %zu; free "
-          "other Views, or make this one smaller",
-          std::string(label).c_str(), bytes, space_name(place.kind), use.free, use.used);
+    raise(
+        "out of memory: \"%s\" needs %zu bytes of %s memory, where %zu are free and this program holds %zu; free "
+        "other Views, or make this one smaller",
+        std::string(label).c_str(), bytes, space_name(place.kind), use.free, use.used);
   }
   used_bytes(place).fetch_add(block.capacity, std::memory_order_relaxed);
   return block;

@@ -97,10 +97,13 @@ void run_copy(const Route& route, const Walk& walk, ElementAction action, bool s
 }
 
 // A copy within reach, with the waits that its route calls for.
-void run_ordered_copy(const Route& route, const Walk& walk, ElementAction assign, bool sequential, std::string_view label) {
+void run_ordered_copy(const Route& route, const Walk& walk, ElementAction assign, bool sequential,
+                      std::string_view label) {
   route.wait_before(label);
   if constexpr (has_gpu)
-    if (is_gpu(route.runner()) && route.must_finish() && assign.gpu == nullptr && gpu::copy_briefly(route.runner(), walk, false)) return;
+    if (is_gpu(route.runner()) && route.must_finish() && assign.gpu == nullptr &&
+        gpu::copy_briefly(route.runner(), walk, false))
+      return;
   run_copy(route, walk, assign, sequential);
   route.wait_after(label);
 }
@@ -158,7 +161,8 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
     raise("deep_copy: \"%s\" is %s but \"%s\" is %s; resize one first", label_of(to.owner),
           extents_text(to.rank, to.extent).c_str(), label_of(from.owner), extents_text(from.rank, from.extent).c_str());
 
-  const bool same = to.data == from.data && to.element_bytes == from.element_bytes && std::equal(to.stride, to.stride + to.rank, from.stride);
+  const bool same = to.data == from.data && to.element_bytes == from.element_bytes &&
+                    std::equal(to.stride, to.stride + to.rank, from.stride);
   if (same || !has_elements(to) || !has_elements(from)) {
     const ReportedCopy report(to, from, label_of(from.owner));
     if (!order.given && !in_host_kernel()) Kokkos::fence("Kokkos::deep_copy: there is nothing to copy");
@@ -168,9 +172,11 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
   const Walk walk = walk_over(to, from);
   const bool one_run = assign.host == nullptr && assign.gpu == nullptr && is_one_run(walk);
   if (!within_reach(to.kind, from.kind) && !one_run && !may_stage)
-    raise("deep_copy: no execution space reaches both \"%s\" in %s memory and \"%s\" in %s memory, so they must be "
-          "contiguous and alike in layout and type; use granum::copy, which takes the same arguments, or go through a mirror",
-          label_of(to.owner), space_name(to.kind), label_of(from.owner), space_name(from.kind));
+    raise(
+        "deep_copy: no execution space reaches both \"%s\" in %s memory and \"%s\" in %s memory, so they must be "
+        "contiguous and alike in layout and type; use granum::copy, which takes the same arguments, or go through a "
+        "mirror",
+        label_of(to.owner), space_name(to.kind), label_of(from.owner), space_name(from.kind));
 
   // The host could copy to or from managed memory itself, but only one page fault at a time.
   const bool crosses = !within_reach(to.kind, from.kind) ||
@@ -213,7 +219,9 @@ void begin_lifetime(const Operand& view, std::size_t count, const Lifetime& life
   if (lifetime.destroy.host == nullptr && lifetime.destroy.gpu == nullptr) return;
   static_cast<const Allocation*>(view.owner)->destroy_elements =
       [route, flat, action = lifetime.destroy, sequential = lifetime.sequential,
-       instance = lifetime.instance != nullptr ? *lifetime.instance : Reference()] { destroy(route, flat, action, sequential); };
+       instance = lifetime.instance != nullptr ? *lifetime.instance : Reference()] {
+        destroy(route, flat, action, sequential);
+      };
 }
 
 void construct_all(const Operand& view, const Lifetime& lifetime) {

@@ -17,7 +17,9 @@ struct Recorded final : detail::Counted {
   gpu::driver::Event event = nullptr;
 };
 
-[[maybe_unused]] gpu::driver::Event event_of(const detail::Reference& recorded) { return static_cast<Recorded*>(recorded.get())->event; }
+[[maybe_unused]] gpu::driver::Event event_of(const detail::Reference& recorded) {
+  return static_cast<Recorded*>(recorded.get())->event;
+}
 
 }  // namespace
 

@@ -20,7 +20,9 @@ namespace {
 bool on_gpu(Executor executor) { return has_gpu && executor.backend == Backend::gpu; }
 
 // The tool id of all instances of a back end.
-constexpr std::uint32_t root_id(Backend backend) { return static_cast<std::uint32_t>(backend) << (device_id_bits + instance_id_bits); }
+constexpr std::uint32_t root_id(Backend backend) {
+  return static_cast<std::uint32_t>(backend) << (device_id_bits + instance_id_bits);
+}
 
 }  // namespace
 
@@ -65,7 +67,8 @@ void describe(Executor executor, std::ostream& out, bool verbose) {
 void partition(Executor whole, const double* weights, int count, Reference* parts) {
   const std::span shares(weights, count);
   for (const double weight : shares)
-    if (!std::isfinite(weight) || weight < 0) raise("partition_space: a weight is %g; give weights of 0 or more", weight);
+    if (!std::isfinite(weight) || weight < 0)
+      raise("partition_space: a weight is %g; give weights of 0 or more", weight);
   if (!on_gpu(whole))
     host::partition(host::instance_of({whole, "partition_space"}), shares, parts);
   else if constexpr (has_gpu)

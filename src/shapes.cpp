@@ -21,7 +21,8 @@ std::uint64_t count_cells(const Box& box, std::string_view label) {
 
 void require_int_bounds(const Box& box, std::string_view label) {
   for (int axis = 0; axis < box.rank; ++axis)
-    if (box.extent(axis) != 0 && (box.begin[axis] < INT_MIN || box.end[axis] > INT_MAX || box.end[axis] < box.begin[axis]))
+    if (box.extent(axis) != 0 &&
+        (box.begin[axis] < INT_MIN || box.end[axis] > INT_MAX || box.end[axis] < box.begin[axis]))
       raise("kernel \"%s\": the range [%ld, %ld) does not fit the functor's int index; have it take an int64_t",
             std::string(label).c_str(), static_cast<long>(box.begin[axis]), static_cast<long>(box.end[axis]));
 }
@@ -30,7 +31,8 @@ std::size_t League::scratch_bytes(int level, int threads) const {
   // Far past every limit, and low enough that a negative request cannot wrap the sum.
   static constexpr std::size_t absurd = std::size_t{1} << 48;
   const std::size_t own = level == 0 && functor_scratch != nullptr ? functor_scratch(functor, threads) : 0;
-  return std::min(own, absurd) + std::min(team_scratch[level], absurd) + threads * std::min(thread_scratch[level], absurd);
+  return std::min(own, absurd) + std::min(team_scratch[level], absurd) +
+         threads * std::min(thread_scratch[level], absurd);
 }
 
 void League::require_scratch_within(int level, int threads, std::size_t limit, std::string_view label) const {

@@ -20,7 +20,8 @@ void check_extents(std::string_view label, int rank, const std::size_t* fixed, c
   // Generic code passes extents that a View of lower rank has no use for, so only a checking build objects.
   for (int r = rank; r < given; ++r)
     if (extents[r] != KOKKOS_INVALID_INDEX && extents[r] > 1)
-      fail("View \"%s\": it has rank %d but was given %d extents; leave out the rest", std::string(label).c_str(), rank, given);
+      fail("View \"%s\": it has rank %d but was given %d extents; leave out the rest", std::string(label).c_str(), rank,
+           given);
 #endif
 }
 

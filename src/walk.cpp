@@ -61,7 +61,8 @@ Walk simplified(const Walk& walk) {
   for (unsigned taken = 0;;) {
     int next = -1;
     for (int axis = 0; axis < walk.rank; ++axis)
-      if ((taken >> axis & 1) == 0 && walk.extent[axis] > 1 && (next < 0 || walk.to.stride[axis] < walk.to.stride[next]))
+      if ((taken >> axis & 1) == 0 && walk.extent[axis] > 1 &&
+          (next < 0 || walk.to.stride[axis] < walk.to.stride[next]))
         next = axis;
     if (next < 0) break;
     taken |= 1U << next;

@@ -107,7 +107,9 @@ void* allocate(MemoryKind kind, std::size_t bytes) {
 }
 
 // These fail only once the context has faulted or ended, and then there is nothing left to free.
-void free(MemoryKind kind, void* data) noexcept { static_cast<void>(kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data)); }
+void free(MemoryKind kind, void* data) noexcept {
+  static_cast<void>(kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data));
+}
 void destroy_stream(Stream stream) noexcept { cudaStreamDestroy(native(stream)); }
 void destroy_event(Event event) noexcept { cudaEventDestroy(native(event)); }
 
@@ -131,7 +133,9 @@ Stream create_stream() {
   return reinterpret_cast<Stream>(stream);
 }
 
-void wait_for_stream(Stream stream, std::string_view label) { check(cudaStreamSynchronize(native(stream)), "waiting for", label); }
+void wait_for_stream(Stream stream, std::string_view label) {
+  check(cudaStreamSynchronize(native(stream)), "waiting for", label);
+}
 
 bool is_idle(Stream stream, std::string_view label) {
   const cudaError_t result = cudaStreamQuery(native(stream));
@@ -157,25 +161,31 @@ bool has_happened(Event event) {
 
 void wait_for_event(Event event) { check(cudaEventSynchronize(native(event)), "waiting for an event"); }
 
-void make_stream_wait(Stream stream, Event event) { check(cudaStreamWaitEvent(native(stream), native(event)), "ordering after an event"); }
+void make_stream_wait(Stream stream, Event event) {
+  check(cudaStreamWaitEvent(native(stream), native(event)), "ordering after an event");
+}
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, native(stream)), "copying");
 }
 
-void set(Stream stream, void* to, char byte, std::size_t bytes) { check(cudaMemsetAsync(to, byte, bytes, native(stream)), "filling"); }
+void set(Stream stream, void* to, char byte, std::size_t bytes) {
+  check(cudaMemsetAsync(to, byte, bytes, native(stream)), "filling");
+}
 
 KernelLimits prepare_kernel(const void* kernel, const DeviceLimits& device, std::string_view label) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading kernel", label);
   const auto dynamic_shared = static_cast<int>(device.shared_per_block - attributes.sharedSizeBytes);
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_shared), "loading kernel", label);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_shared), "loading kernel",
+        label);
   return {attributes.maxThreadsPerBlock, attributes.numRegs, attributes.sharedSizeBytes};
 }
 
 void launch(Stream stream, const void* kernel, unsigned blocks, unsigned lanes, unsigned rows, std::size_t shared_bytes,
             void** arguments, std::string_view label) {
-  check(cudaLaunchKernel(kernel, dim3(blocks), dim3(lanes, rows), arguments, shared_bytes, native(stream)), "launching kernel", label);
+  check(cudaLaunchKernel(kernel, dim3(blocks), dim3(lanes, rows), arguments, shared_bytes, native(stream)),
+        "launching kernel", label);
 }
 
 }  // namespace granum::detail::gpu::driver

@@ -11,7 +11,8 @@
 namespace gpu = granum::detail::gpu;
 
 void granum::detail::check_cuda_call(cudaError_t error, const char* call, const char* file, int line) {
-  if (error != cudaSuccess) raise("%s:%d: %s: %s (%s)", file, line, call, cudaGetErrorString(error), cudaGetErrorName(error));
+  if (error != cudaSuccess)
+    raise("%s:%d: %s: %s (%s)", file, line, call, cudaGetErrorString(error), cudaGetErrorName(error));
 }
 
 namespace {
@@ -30,7 +31,9 @@ namespace Kokkos {
 
 Cuda::Cuda(cudaStream_t stream) : ExecutionSpaceBase(instance_on(stream)) {}
 
-cudaStream_t Cuda::cuda_stream() const { return reinterpret_cast<cudaStream_t>(gpu::instance_of({impl_executor(), "cuda_stream"}).stream); }
+cudaStream_t Cuda::cuda_stream() const {
+  return reinterpret_cast<cudaStream_t>(gpu::instance_of({impl_executor(), "cuda_stream"}).stream);
+}
 
 int Cuda::cuda_device() const { return gpu::instance_of({impl_executor(), "cuda_device"}).device; }
 

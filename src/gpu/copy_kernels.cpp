@@ -120,7 +120,9 @@ void transpose(Executor executor, Walk walk, int source_axis) {
 
   // Square, unless one axis is short and leaves the other more room. A cut side stays a whole number of warps.
   constexpr std::size_t square_side = 64;
-  const auto fitted = [&](int axis, std::size_t other) { return std::min(walk.extent[axis], Driver::area / other / warp_width * warp_width); };
+  const auto fitted = [&](int axis, std::size_t other) {
+    return std::min(walk.extent[axis], Driver::area / other / warp_width * warp_width);
+  };
   std::size_t side[2];
   side[0] = fitted(0, std::min(walk.extent[1], square_side));
   side[1] = fitted(1, std::min<std::size_t>(side[0], Driver::area / warp_width));
@@ -177,7 +179,8 @@ FlatWalk::FlatWalk(const Walk& walk) : rank(walk.rank), size(walk.size()), to(wa
 
 void copy(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
   if (action != nullptr) return split(walk, largest_walk, [&](const Walk& part) { action(executor, part); });
-  if (!is_one_run(walk)) return split(in_words(walk), largest_walk, [&](const Walk& part) { copy_words(executor, part); });
+  if (!is_one_run(walk))
+    return split(in_words(walk), largest_walk, [&](const Walk& part) { copy_words(executor, part); });
   const Instance& instance = instance_of({executor, "Kokkos::deep_copy"});
   const OnDevice scope(instance.device);
   driver::copy(instance.stream, walk.to.data, walk.from.data, walk.size() * walk.to.element_bytes);
@@ -189,7 +192,8 @@ void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
   WordFill words;
   if (action != nullptr || !as_word_fill(walk, words)) {
     const Buffer value({MemoryKind::device, instance.device}, walk.from.element_bytes, "Kokkos::deep_copy");
-    upload(executor, walk_over({value.data(), walk.from.element_bytes}, {walk.from.data, walk.from.element_bytes}), nullptr);
+    upload(executor, walk_over({value.data(), walk.from.element_bytes}, {walk.from.data, walk.from.element_bytes}),
+           nullptr);
     Walk from_device = walk;
     from_device.from.data = value.data();
     return copy(executor, from_device, action);
@@ -215,7 +219,8 @@ bool copy_briefly(Executor executor, const Walk& walk, bool to_pageable) {
     Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
     launch.plan(1, words.size(), 0);
     const Mailbox mailbox = launch.reserve_mailbox(largest_mail);
-    K::run(launch, {static_cast<Word*>(to_pageable ? mailbox.value : walk.to.data), mailbox}, reinterpret_cast<const Word*>(walk.from.data));
+    K::run(launch, {static_cast<Word*>(to_pageable ? mailbox.value : walk.to.data), mailbox},
+           reinterpret_cast<const Word*>(walk.from.data));
     const void* const mail = launch.collect();
     if (to_pageable) std::memcpy(walk.to.data, mail, bytes);
   });

@@ -71,7 +71,8 @@ const KernelLimits& Device::limits_of(const void* kernel, std::string_view label
   return kernels.emplace(kernel, prepared).first->second;
 }
 
-Instance::Instance(Device& home, driver::Stream handle, bool owned) : device_state(home), stream(handle), owns_stream(owned) {
+Instance::Instance(Device& home, driver::Stream handle, bool owned)
+    : device_state(home), stream(handle), owns_stream(owned) {
   device = home.id;
 }
 
@@ -97,8 +98,10 @@ Instance& instance_of(const Dispatch& dispatch) {
   require_initialized("running", dispatch.label);
   if (dispatch.executor.instance != nullptr) return *static_cast<Instance*>(dispatch.executor.instance);
   if (open_devices == 0)
-    raise("\"%s\" needs %s, but this machine has no GPU or no driver for it; use a host execution space and host memory, or a host build",
-          std::string(dispatch.label).c_str(), driver::backend_name());
+    raise(
+        "\"%s\" needs %s, but this machine has no GPU or no driver for it; use a host execution space and host memory, "
+        "or a host build",
+        std::string(dispatch.label).c_str(), driver::backend_name());
   return *static_cast<Instance*>(devices[0]->default_instance.get());
 }
 
@@ -144,10 +147,11 @@ void describe(Executor executor, std::ostream& out, bool verbose) {
   }
   const Device& device = instance_of({executor, "print_configuration"}).device_state;
   const DeviceLimits& limits = device.limits;
-  out << "device " << device.id << ", " << limits.name << ", " << limits.architecture << ", " << (limits.memory_bytes >> 20) << " MiB\n";
+  out << "device " << device.id << ", " << limits.name << ", " << limits.architecture << ", "
+      << (limits.memory_bytes >> 20) << " MiB\n";
   if (verbose)
-    out << "  " << limits.multiprocessors << " multiprocessors of " << limits.threads_per_multiprocessor << " threads and "
-        << limits.shared_per_multiprocessor << " bytes of shared memory\n";
+    out << "  " << limits.multiprocessors << " multiprocessors of " << limits.threads_per_multiprocessor
+        << " threads and " << limits.shared_per_multiprocessor << " bytes of shared memory\n";
 }
 
 }  // namespace granum::detail::gpu

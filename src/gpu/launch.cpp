@@ -23,7 +23,10 @@ bool grow(Buffer& buffer, Place place, std::size_t bytes, std::string_view label
 }  // namespace
 
 Launch::Launch(const Dispatch& dispatch, const void* kernel)
-    : instance_(instance_of(dispatch)), label_(dispatch.label), kernel_(kernel), callers_device_(OnDevice::enter(instance_.device)) {
+    : instance_(instance_of(dispatch)),
+      label_(dispatch.label),
+      kernel_(kernel),
+      callers_device_(OnDevice::enter(instance_.device)) {
   try {
     limits_ = &instance_.device_state.limits_of(kernel, label_);
   } catch (...) {
@@ -56,7 +59,8 @@ void Launch::lock() {
 
 char* Launch::reserve(Memory memory, std::size_t bytes) {
   lock();
-  Buffer* const buffers[] = {&instance_.counters, &instance_.status, &instance_.partials, &instance_.slots, &instance_.scratch, &instance_.functor};
+  Buffer* const buffers[] = {&instance_.counters, &instance_.status,  &instance_.partials,
+                             &instance_.slots,    &instance_.scratch, &instance_.functor};
   Buffer& buffer = *buffers[static_cast<int>(memory)];
   const bool starts_as_zero = memory == Memory::counters || memory == Memory::status;
   if (grow(buffer, {MemoryKind::device, instance_.device}, bytes, label_) && starts_as_zero)
@@ -66,7 +70,8 @@ char* Launch::reserve(Memory memory, std::size_t bytes) {
 
 Mailbox Launch::reserve_mailbox(std::size_t bytes) {
   lock();
-  const bool is_new = grow(instance_.mailbox, {MemoryKind::pinned, instance_.device}, mailbox_value_offset + bytes, label_);
+  const bool is_new =
+      grow(instance_.mailbox, {MemoryKind::pinned, instance_.device}, mailbox_value_offset + bytes, label_);
   auto* const tag = reinterpret_cast<std::uint32_t*>(instance_.mailbox.data());
   if (is_new) *tag = 0;
   return {instance_.mailbox.data() + mailbox_value_offset, tag, instance_.stamp};

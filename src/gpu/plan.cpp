@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
-#include <cstdlib>
 
 #include <granum/base/failure.hpp>
 
@@ -14,27 +13,23 @@ namespace {
 using std::uint32_t;
 using std::uint64_t;
 
-uint32_t knob(const char* name, uint32_t value) { const char* text = std::getenv(name); return text ? std::atoi(text) : value; }
-
 // Smaller blocks are bound by the rate at which blocks start; larger ones leave gaps as they drain.
-const uint32_t box_threads = knob("T_BOX", 256);
+constexpr uint32_t box_threads = 256;
 // The width of a tile of a wide box: whole cache lines, with room for rows that share their neighbours.
-const uint64_t tile_width = knob("T_WIDTH", 64);
+constexpr uint64_t tile_width = 64;
 // Items for each thread of a light loop, which hide the cost of starting a block.
-const uint32_t loop_steps = knob("T_STEPS", 4);
-const uint32_t md_steps = knob("T_MDSTEPS", 4);
+constexpr uint32_t loop_steps = 4;
 // A kernel with more registers has enough work in one item, and more would only lengthen its tail.
 constexpr int light_registers = 48;
 // Several items a thread only where that still fills the chip this many times.
 constexpr uint64_t fewest_waves = 4;
 // Items between two computations of a reduction's tile.
-const uint32_t reduce_steps = knob("T_RSTEPS", 16);
-const uint32_t reduce_waves = knob("T_RWAVES", 1);
-// A scan's tile: more bytes mean fewer look-backs, and fewer blocks to hide them behind.
-const uint32_t scan_threads = knob("T_SCANT", 256);
-const std::size_t scan_bytes_per_thread = knob("T_SCANB", 128);
-const uint32_t scan_fill = knob("T_SCANF", 2);
-const int team_first = knob("T_TEAM", 128);
+constexpr uint32_t reduce_steps = 16;
+// A larger scan tile means fewer look-backs, but its items must stay in the L2 cache for their second call.
+constexpr uint32_t scan_threads = 256;
+constexpr uint32_t scan_items(std::size_t bytes) {
+  return bytes <= 4 ? 32 : std::bit_floor(std::max<std::size_t>(64 / bytes, 1));
+}
 // What the accumulators of an array reduction may take in shared memory, and in global memory.
 constexpr std::size_t shared_slot_budget = std::size_t{64} << 10;
 constexpr std::size_t global_slot_budget = std::size_t{256} << 20;
@@ -45,14 +40,17 @@ uint32_t resident_blocks(const DeviceLimits& device, const KernelLimits& kernel,
   const uint32_t whole_warps = round_up<uint32_t>(threads, device.warp_width);
   const uint32_t registers = round_up<uint32_t>(std::max(kernel.registers, 1), 8) * whole_warps;
   const std::size_t all_shared = shared + kernel.static_shared + device.shared_overhead_per_block;
-  const auto per_multiprocessor =
-      std::min<uint64_t>({static_cast<uint64_t>(device.blocks_per_multiprocessor), device.threads_per_multiprocessor / whole_warps,
-                          device.registers_per_multiprocessor / registers, device.shared_per_multiprocessor / std::max<std::size_t>(all_shared, 1)});
+  const auto per_multiprocessor = std::min<uint64_t>(
+      {static_cast<uint64_t>(device.blocks_per_multiprocessor), device.threads_per_multiprocessor / whole_warps,
+       device.registers_per_multiprocessor / registers,
+       device.shared_per_multiprocessor / std::max<std::size_t>(all_shared, 1)});
   return std::max<uint32_t>(per_multiprocessor, 1) * device.multiprocessors;
 }
 
 // An odd number of elements, so that the slots of a warp fall in different banks.
-std::size_t slot_bytes(const ValueSize& value) { return (divide_up(value.bytes, value.alignment) | 1) * value.alignment; }
+std::size_t slot_bytes(const ValueSize& value) {
+  return (divide_up(value.bytes, value.alignment) | 1) * value.alignment;
+}
 
 // The program's tile, if it is whole and makes a block that is worth launching.
 bool take_given_tile(const Box& box, uint32_t max_threads, int warp_width, uint64_t* threads) {
@@ -88,7 +86,8 @@ int lanes_of(const League& league, const DeviceLimits& device) {
 TeamSizes size_teams(const League& league, const DeviceLimits& device, const KernelLimits& kernel) {
   const int lanes = lanes_of(league, device);
   const auto fits = [&](int size) {
-    return league.scratch_bytes(0, size) + kernel.static_shared <= device.shared_per_block && league.scratch_bytes(1, size) <= max_scratch_bytes;
+    return league.scratch_bytes(0, size) + kernel.static_shared <= device.shared_per_block &&
+           league.scratch_bytes(1, size) <= max_scratch_bytes;
   };
   int largest = kernel.max_threads / lanes;
   while (largest > 0 && !fits(largest)) --largest;
@@ -96,10 +95,11 @@ TeamSizes size_teams(const League& league, const DeviceLimits& device, const Ker
   // Whichever keeps the most threads resident, and of equals the first.
   int recommended = largest;
   uint64_t most = 0;
-  for (const int threads : {team_first, 256, 512, 1024, 64, 32}) {
+  for (const int threads : {128, 256, 512, 1024, 64, 32}) {
     const int size = threads / lanes;
     if (size < 1 || size > largest) continue;
-    const uint64_t resident = uint64_t{resident_blocks(device, kernel, threads, league.scratch_bytes(0, size))} * threads;
+    const uint64_t resident =
+        uint64_t{resident_blocks(device, kernel, threads, league.scratch_bytes(0, size))} * threads;
     if (resident > most) {
       most = resident;
       recommended = size;
@@ -129,7 +129,8 @@ TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint3
       steps = static_cast<uint32_t>(walk);
       count = divide_up(count, walk);
     }
-    axes[axis] = {box.begin[axis], box.extent(axis), Divisor(threads[axis]), Divisor(std::min<uint64_t>(count, INT_MAX))};
+    axes[axis] = {box.begin[axis], box.extent(axis), Divisor(threads[axis]),
+                  Divisor(std::min<uint64_t>(count, INT_MAX))};
     tiles *= count;
     lanes_ *= threads[axis];
   }
@@ -140,7 +141,7 @@ TileCounts Launch::plan_box(const Box& box, Axis* axes) {
   const uint64_t cells = count_cells(box, label_);
   if (cells == 0) return {};
   const uint64_t waves = cells / instance_.device_state.limits.resident_threads();
-  const uint32_t most_steps = limits_->registers <= light_registers ? (box.rank > 1 ? md_steps : loop_steps) : 1;
+  const uint32_t most_steps = limits_->registers <= light_registers ? loop_steps : 1;
   const auto steps = std::clamp<uint64_t>(waves / fewest_waves, 1, most_steps);
   const TileCounts counts = plan_tiles(box, axes, box_threads, limits_->max_threads, steps);
   blocks_ = counts.tiles;
@@ -153,19 +154,22 @@ TileCounts Launch::plan_box(const Box& box, Axis* axes, const ValueSize& value, 
   uint32_t max_threads = limits_->max_threads;
   const bool slots_in_shared = !value.in_registers && slot_bytes(value) * device.warp_width <= shared_slot_budget;
   if (!value.in_registers) {
-    const std::size_t budget = slots_in_shared ? std::min(shared_slot_budget, device.shared_per_block) : global_slot_budget;
+    const std::size_t budget =
+        slots_in_shared ? std::min(shared_slot_budget, device.shared_per_block) : global_slot_budget;
     max_threads = std::bit_floor(std::clamp<std::size_t>(budget / slot_bytes(value), 1, max_threads));
   }
   // One block needs no second stage, which is most of the time of a small reduction.
   const uint32_t threads = cells <= max_threads ? max_threads : std::min(box_threads, max_threads);
-  const auto resident = [&](uint32_t size) { return resident_blocks(device, *limits_, size, slots_in_shared ? size * slot_bytes(value) : 0); };
+  const auto resident = [&](uint32_t size) {
+    return resident_blocks(device, *limits_, size, slots_in_shared ? size * slot_bytes(value) : 0);
+  };
 
   TileCounts counts = {};
   if (cells > 0) {
     const auto steps = std::min<uint64_t>(divide_up(cells, uint64_t{resident(threads)} * threads), reduce_steps);
     counts = plan_tiles(box, axes, threads, max_threads, steps);
   }
-  blocks_ = std::clamp(counts.tiles, 1U, resident(lanes_) * reduce_waves);
+  blocks_ = std::clamp(counts.tiles, 1U, resident(lanes_));
   combining = reserve_combining(value, slots_in_shared);
   return counts;
 }
@@ -194,20 +198,23 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
   const DeviceLimits& device = instance_.device_state.limits;
   const uint32_t warp = device.warp_width;
   const uint64_t count = count_cells(box, label_);
-  uint32_t items = std::bit_floor(std::clamp<std::size_t>(scan_bytes_per_thread / value.bytes, 1, 64));
-  if (value.bytes < 4) items = std::min(items, 32U);
-  while (items > 1 && count / (scan_threads * items) < uint64_t{scan_fill} * device.multiprocessors) items /= 2;
+  uint32_t items = scan_items(value.bytes);
+  while (items > 1 && count / scan_threads / items < 2UL * device.multiprocessors) items /= 2;
   // One block needs no look-back.
-  lanes_ = count <= static_cast<uint64_t>(limits_->max_threads) ? round_up<uint32_t>(std::max<uint64_t>(count, 1), warp) : scan_threads;
+  lanes_ = count <= static_cast<uint64_t>(limits_->max_threads) ? round_up<uint32_t>(std::max<uint64_t>(count, 1), warp)
+                                                                : scan_threads;
   const std::size_t thread_bytes = (items + 1) * value.bytes;
   const std::size_t room = device.shared_per_block - limits_->static_shared;
   lanes_ = std::min<std::size_t>(lanes_, room / thread_bytes / warp * warp);
   if (lanes_ == 0)
-    raise("kernel \"%s\": a scanned value of %zu bytes is more than the %zu that fit a GPU block; scan its parts separately",
-          std::string(label_).c_str(), value.bytes, room / warp / 2);
+    raise(
+        "kernel \"%s\": a scanned value of %zu bytes is more than the %zu that fit a GPU block; scan its parts "
+        "separately",
+        std::string(label_).c_str(), value.bytes, room / warp / 2);
   const uint64_t tiles = std::max<uint64_t>(divide_up(count, uint64_t{lanes_} * items), 1);
   if (tiles > INT_MAX)
-    raise("kernel \"%s\": its %lu iterations are more than one scan can cover; split the range", std::string(label_).c_str(), count);
+    raise("kernel \"%s\": its %lu iterations are more than one scan can cover; split the range",
+          std::string(label_).c_str(), count);
   blocks_ = tiles;
   shared_bytes_ = lanes_ * thread_bytes;
 
@@ -217,7 +224,8 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
   plan.log_items = std::countr_zero(items);
   if (blocks_ > 1) {
     const std::size_t slots = divide_up<std::size_t>(blocks_, warp) * scan_group_slots(warp);
-    plan.status = reinterpret_cast<uint64_t*>(reserve(Memory::status, slots * divide_up<std::size_t>(value.bytes, 4) * sizeof(uint64_t)));
+    plan.status = reinterpret_cast<uint64_t*>(
+        reserve(Memory::status, slots * divide_up<std::size_t>(value.bytes, 4) * sizeof(uint64_t)));
     plan.finished_blocks = reinterpret_cast<uint32_t*>(reserve(Memory::counters, 2 * sizeof(uint32_t)));
     plan.tickets = plan.finished_blocks + 1;
     plan.stamp = instance_.stamp;
@@ -230,16 +238,20 @@ TeamSizes team_sizes(Executor executor, const League& league, const void* kernel
   Device& device = instance_of({executor, "team_size_max"}).device_state;
   const OnDevice scope(device.id);
   return size_teams(league, device.limits,
-                    kernel != nullptr ? device.limits_of(kernel, "team_size_max") : KernelLimits{threads, 0, collective_shared_bytes});
+                    kernel != nullptr ? device.limits_of(kernel, "team_size_max")
+                                      : KernelLimits{threads, 0, collective_shared_bytes});
 }
 
 void Launch::plan_teams(const League& league) {
   const DeviceLimits& device = instance_.device_state.limits;
   lanes_ = lanes_of(league, device);
-  rows_ = league.team_size != League::automatic ? league.team_size : std::max(size_teams(league, device, *limits_).recommended, 1);
+  rows_ = league.team_size != League::automatic ? league.team_size
+                                                : std::max(size_teams(league, device, *limits_).recommended, 1);
   if (uint64_t{rows_} * lanes_ > static_cast<uint64_t>(limits_->max_threads))
-    raise("kernel \"%s\": a team of %u with vector length %u is more than the %d threads that this kernel can have; use AUTO or team_size_max",
-          std::string(label_).c_str(), rows_, lanes_, limits_->max_threads);
+    raise(
+        "kernel \"%s\": a team of %u with vector length %u is more than the %d threads that this kernel can have; use "
+        "AUTO or team_size_max",
+        std::string(label_).c_str(), rows_, lanes_, limits_->max_threads);
   const int size = static_cast<int>(rows_);
   league.require_scratch_within(0, size, device.shared_per_block - limits_->static_shared, label_);
   league.require_scratch_within(1, size, max_scratch_bytes, label_);
@@ -255,7 +267,8 @@ TeamPlan Launch::reserve_scratch(const League& league) {
   // Each block keeps one piece for all the teams it runs. Together they leave most of the memory to the program.
   plan.global_pitch = round_up<std::size_t>(plan.global_bytes, 256);
   const std::size_t affordable = std::max<std::size_t>(device.memory_bytes / 16 / plan.global_pitch, 1);
-  blocks_ = std::min<std::size_t>({blocks_, resident_blocks(device, *limits_, lanes_ * rows_, shared_bytes_), affordable});
+  blocks_ =
+      std::min<std::size_t>({blocks_, resident_blocks(device, *limits_, lanes_ * rows_, shared_bytes_), affordable});
   plan.global_scratch = reserve(Memory::scratch, blocks_ * plan.global_pitch);
   return plan;
 }

@@ -88,8 +88,10 @@ class Stages {
 // two sides overlap.
 void split_for_stages(const Walk& walk, const std::function<void(const Walk&)>& visit) {
   if (walk.to.element_bytes > stage_bytes)
-    raise("granum::copy: an element of %zu bytes is too large to convert on the way; go through a mirror", walk.to.element_bytes);
-  const std::size_t bytes = std::clamp(walk.size() * walk.to.element_bytes / stage_count, smallest_staged_run / 2, stage_bytes);
+    raise("granum::copy: an element of %zu bytes is too large to convert on the way; go through a mirror",
+          walk.to.element_bytes);
+  const std::size_t bytes =
+      std::clamp(walk.size() * walk.to.element_bytes / stage_count, smallest_staged_run / 2, stage_bytes);
   split(walk, std::max<std::size_t>(bytes / walk.to.element_bytes, 1), visit);
 }
 

@@ -10,7 +10,9 @@
 namespace granum::detail::host {
 namespace {
 
-std::int64_t advanced(std::int64_t bound, std::uint64_t by) { return static_cast<std::int64_t>(static_cast<std::uint64_t>(bound) + by); }
+std::int64_t advanced(std::int64_t bound, std::uint64_t by) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(bound) + by);
+}
 
 // Numbers the work in a box, and turns a run of those numbers back into boxes. The units are the tiles if the program
 // chose some, and otherwise the cells, so that a lopsided box is shared as evenly as any.

@@ -5,6 +5,12 @@
 #include <bit>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include <granum/runtime/runs.hpp>
+
 #include "host/pieces.hpp"
 #include "host/workers.hpp"
 #include "walk.hpp"
@@ -14,50 +20,99 @@ namespace {
 
 // Below this, waking the workers costs more than they save.
 constexpr std::size_t smallest_shared_bytes = std::size_t{128} << 10;
-// A transposed tile stays in the first cache levels, and still reads and writes several whole lines in a row.
+// A transposed tile stays in the second cache level, and still reads and writes several whole lines in a row.
 constexpr std::size_t tile_side = 64;
+constexpr std::size_t tile_area = 4 * tile_side * tile_side;
+// A smaller result may well be read from the cache.
+constexpr std::size_t smallest_streamed_bytes = std::size_t{32} << 20;
 // A row shorter than this costs more to start than to copy.
 constexpr std::size_t shortest_row = 8;
 
 template <std::size_t Bytes>
+struct Word {
+  char byte[Bytes];
+};
+
+template <std::size_t Bytes>
 void copy_words(char* to, std::size_t to_stride, const char* from, std::size_t from_stride, std::size_t n) {
   if (to_stride == Bytes && from_stride == Bytes) {
-    std::memmove(to, from, n * Bytes);
+    copy_run(to, from, n * Bytes);
   } else if (to_stride == Bytes && from_stride == 0) {
     char word[Bytes];
     std::memcpy(word, from, Bytes);
-    if (std::memcmp(word, word + 1, Bytes - 1) == 0)
-      std::memset(to, word[0], n * Bytes);
-    else
-      for (std::size_t i = 0; i < n; ++i) std::memcpy(to + i * Bytes, word, Bytes);
+    if constexpr (Bytes > 8) {
+      if (std::memcmp(word, word + 8, 8) == 0) return copy_words<8>(to, 8, from, 0, 2 * n);
+    }
+    fill_run(reinterpret_cast<Word<Bytes>*>(to), std::bit_cast<Word<Bytes>>(word), n);
   } else {
     for (std::size_t i = 0; i < n; ++i) std::memmove(to + i * to_stride, from + i * from_stride, Bytes);
   }
 }
 
+#ifdef __SSE2__
+// Gathers words into adjacent ones, and writes whole lines past the caches, which saves reading them first.
+template <std::size_t Bytes>
+void stream_words(char* to, std::size_t, const char* from, std::size_t from_stride, std::size_t n) {
+  const std::size_t head = std::min(n, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line) / Bytes);
+  const std::size_t body_end = n - (n - head) % (sizeof(Line) / Bytes);
+  copy_words<Bytes>(to, Bytes, from, from_stride, head);
+  for (std::size_t i = head; i < body_end; i += sizeof(__m128i) / Bytes) {
+    Word<Bytes> words[sizeof(__m128i) / Bytes];
+    for (std::size_t k = 0; k < std::size(words); ++k) std::memcpy(words + k, from + (i + k) * from_stride, Bytes);
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + i * Bytes), std::bit_cast<__m128i>(words));
+  }
+  copy_words<Bytes>(to + body_end * Bytes, Bytes, from + body_end * from_stride, from_stride, n - body_end);
+}
+void finish_streaming() { _mm_sfence(); }
+#else
+template <std::size_t Bytes>
+constexpr auto stream_words = copy_words<Bytes>;
+void finish_streaming() {}
+#endif
+
+ElementAction::HostRow streaming_row(const Walk& walk) {
+  static constexpr ElementAction::HostRow rows[] = {stream_words<1>, stream_words<2>, stream_words<4>, stream_words<8>,
+                                                    stream_words<16>};
+  return rows[std::countr_zero(walk.to.element_bytes)];
+}
+
 ElementAction::HostRow word_row(const Walk& walk) {
-  static constexpr ElementAction::HostRow rows[] = {copy_words<1>, copy_words<2>, copy_words<4>, copy_words<8>, copy_words<16>};
+  static constexpr ElementAction::HostRow rows[] = {copy_words<1>, copy_words<2>, copy_words<4>, copy_words<8>,
+                                                    copy_words<16>};
   return rows[std::countr_zero(walk.to.element_bytes)];
 }
 
 // Tiles span axis 0 and one other: the source's fastest in a transpose, or else the next.
 class Tiling {
  public:
-  Tiling(Walk walk, std::size_t workers) : walk_(walk) {
+  Tiling(Walk walk, std::size_t workers, bool of_words) : walk_(walk) {
     if (walk_.rank == 1) walk_.extent[walk_.rank++] = 1;
     const int source_axis = fastest_in_source(walk);
     other_ = std::max(source_axis, 1);
-    constexpr std::size_t area = tile_side * tile_side;
-    const std::size_t longest = source_axis != 0 ? area / std::min(walk_.extent[other_], tile_side) : divide_up(walk.size(), workers);
+    const std::size_t longest =
+        source_axis != 0 ? tile_area / std::min(walk_.extent[other_], tile_side) : divide_up(walk.size(), workers);
     std::fill_n(side_, walk_.rank, 1);
     side_[0] = std::min(walk_.extent[0], longest);
-    side_[other_] = std::clamp<std::size_t>(area / side_[0], 1, walk_.extent[other_]);
+    side_[other_] = std::clamp<std::size_t>(tile_area / side_[0], 1, walk_.extent[other_]);
+    // Reading the source across its rows defeats the prefetcher, and may land in one cache set. So a transposed tile is
+    // first copied row by row to a stage, whose rows are an odd number of lines apart.
+    if (of_words && source_axis != 0 && std::min(side_[0], side_[other_]) >= 2 * shortest_row)
+      pitch_ = (divide_up(side_[other_] * walk_.from.element_bytes, sizeof(Line)) | 1) * sizeof(Line);
+    streams_ = pitch_ != 0 && walk.to.stride[0] == walk.to.element_bytes &&
+               walk.size() * walk.to.element_bytes >= smallest_streamed_bytes;
     for (int axis = 0; axis < walk_.rank; ++axis) count_ *= tiles_[axis] = divide_up(walk_.extent[axis], side_[axis]);
   }
 
   std::size_t count() const { return count_; }
 
-  void visit(std::size_t tile, ElementAction::HostRow row) const {
+  void visit(std::size_t first, std::size_t last, ElementAction::HostRow row) const {
+    const Buffer stage = pitch_ != 0 ? Buffer({}, side_[0] * pitch_, "Kokkos::deep_copy") : Buffer();
+    for (std::size_t tile = first; tile < last; ++tile) visit_tile(tile, row, stage.data());
+    if (streams_) finish_streaming();
+  }
+
+ private:
+  void visit_tile(std::size_t tile, ElementAction::HostRow row, char* stage) const {
     char* to = walk_.to.data;
     const char* from = walk_.from.data;
     std::size_t length[Walk::max_rank] = {};
@@ -68,47 +123,59 @@ class Tiling {
       to += first * walk_.to.stride[axis];
       from += first * walk_.from.stride[axis];
     }
+    std::size_t from_stride[Walk::max_rank];
+    std::copy_n(walk_.from.stride, walk_.rank, from_stride);
+    if (stage != nullptr) {
+      for (std::size_t i = 0; i < length[0]; ++i)
+        row(stage + i * pitch_, walk_.from.element_bytes, from + i * from_stride[0], from_stride[other_],
+            length[other_]);
+      if (streams_ && length[0] >= shortest_row) row = streaming_row(walk_);
+      from = stage;
+      from_stride[0] = pitch_;
+      from_stride[other_] = walk_.from.element_bytes;
+    }
     const int along = length[0] < shortest_row && length[0] < length[other_] ? other_ : 0;
     const int across = other_ - along;
     for (std::size_t i = 0; i < length[across]; ++i)
-      row(to + i * walk_.to.stride[across], walk_.to.stride[along], from + i * walk_.from.stride[across], walk_.from.stride[along], length[along]);
+      row(to + i * walk_.to.stride[across], walk_.to.stride[along], from + i * from_stride[across], from_stride[along],
+          length[along]);
   }
 
- private:
   Walk walk_;
   int other_;
   std::size_t side_[Walk::max_rank] = {};
   std::size_t tiles_[Walk::max_rank] = {};
   std::size_t count_ = 1;
+  bool streams_ = false;
+  std::size_t pitch_ = 0;  // of the stage, if there is one
 };
 
-void run(Share share, const Walk& walk, ElementAction::HostRow row) {
+// With no `action`, the elements are words.
+void run(Share share, const Walk& walk, ElementAction::HostRow action) {
+  const ElementAction::HostRow row = action != nullptr ? action : word_row(walk);
   if (share.helpers == Helpers::none || walk.size() * walk.to.element_bytes < smallest_shared_bytes) {
-    if (walk.rank == 1) return row(walk.to.data, walk.to.stride[0], walk.from.data, walk.from.stride[0], walk.extent[0]);
-    const Tiling tiling(walk, 1);
-    for (std::size_t tile = 0; tile < tiling.count(); ++tile) tiling.visit(tile, row);
-    return;
+    if (walk.rank == 1)
+      return row(walk.to.data, walk.to.stride[0], walk.from.data, walk.from.stride[0], walk.extent[0]);
+    const Tiling tiling(walk, 1, action == nullptr);
+    return tiling.visit(0, tiling.count(), row);
   }
   Workers workers({share.executor, "Kokkos::deep_copy"}, share.helpers == Helpers::all);
-  const Tiling tiling(walk, workers.count());
+  const Tiling tiling(walk, workers.count(), action == nullptr);
   const Pieces pieces(tiling.count(), workers.count());
   workers.run([&](int rank) {
-    if (static_cast<std::uint64_t>(rank) >= pieces.count()) return;
-    for (std::size_t tile = pieces.begin(rank); tile < pieces.end(rank); ++tile) tiling.visit(tile, row);
+    if (static_cast<std::uint64_t>(rank) < pieces.count()) tiling.visit(pieces.begin(rank), pieces.end(rank), row);
   });
 }
 
 }  // namespace
 
 void copy(Share share, const Walk& walk, ElementAction::HostRow row) {
-  if (row != nullptr) return run(share, walk, row);
-  const Walk words = in_words(walk);
-  run(share, words, word_row(words));
+  run(share, row != nullptr ? walk : in_words(walk), row);
 }
 
 void fill(Share share, const Walk& walk, ElementAction::HostRow row) {
   WordFill words;
-  if (row == nullptr && as_word_fill(walk, words)) return run(share, words.walk, word_row(words.walk));
+  if (row == nullptr && as_word_fill(walk, words)) return run(share, words.walk, nullptr);
   copy(share, walk, row);
 }
 

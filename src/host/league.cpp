@@ -29,17 +29,22 @@ void* const* show_to_team(Team* team, int rank, void* value) {
 
 TeamSizes team_sizes(Executor executor, const League& league) {
   int largest = Workers::available(instance_of({executor, "team_size_max"}));
-  while (largest > 0 && std::max(league.scratch_bytes(0, largest), league.scratch_bytes(1, largest)) > max_scratch_bytes) --largest;
+  while (largest > 0 &&
+         std::max(league.scratch_bytes(0, largest), league.scratch_bytes(1, largest)) > max_scratch_bytes)
+    --largest;
   // Teams of one need no barriers.
   return {largest, std::min(largest, 1)};
 }
 
-void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop, const void* kernel, const Partials* partials) {
+void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop, const void* kernel,
+                const Partials* partials) {
   Workers workers(dispatch);
   const int size = league.team_size == League::automatic ? 1 : league.team_size;
   if (size > workers.count())
-    raise("kernel \"%s\": a team of %d is larger than the %d host threads at hand; use AUTO or team_size_max, or start more threads",
-          std::string(dispatch.label).c_str(), size, workers.count());
+    raise(
+        "kernel \"%s\": a team of %d is larger than the %d host threads at hand; use AUTO or team_size_max, or start "
+        "more threads",
+        std::string(dispatch.label).c_str(), size, workers.count());
   std::size_t bytes[scratch_levels];
   std::size_t pitch[scratch_levels];
   for (int level = 0; level < scratch_levels; ++level) {
@@ -71,9 +76,11 @@ void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop,
     const std::size_t team = worker / size;
     if (team >= team_count) return;
     char* const memory = scratch.data() + team * team_pitch;
-    const Seat seat{size > 1 ? &teams[team] : nullptr, worker % size, size, league.size, {memory, memory + pitch[0]}, {bytes[0], bytes[1]}};
+    const Seat seat{size > 1 ? &teams[team] : nullptr, worker % size,       size, league.size,
+                    {memory, memory + pitch[0]},       {bytes[0], bytes[1]}};
     for (std::uint64_t piece = team; piece < pieces.count(); piece = pieces.dynamic() ? claim(seat) : pieces.count())
-      loop(kernel, seat, static_cast<int>(pieces.begin(piece)), static_cast<int>(pieces.end(piece)), results[piece * size + seat.rank]);
+      loop(kernel, seat, static_cast<int>(pieces.begin(piece)), static_cast<int>(pieces.end(piece)),
+           results[piece * size + seat.rank]);
   };
   if (team_count * size <= 1)
     work(0);

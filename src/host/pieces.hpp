@@ -29,7 +29,9 @@ class Pieces {
 
   std::uint64_t count() const { return count_; }
   bool dynamic() const { return dynamic_; }
-  std::uint64_t begin(std::uint64_t piece) const { return std::min((piece * share_ + std::min(piece, extra_)) * granule_, units_); }
+  std::uint64_t begin(std::uint64_t piece) const {
+    return std::min((piece * share_ + std::min(piece, extra_)) * granule_, units_);
+  }
   std::uint64_t end(std::uint64_t piece) const { return begin(piece + 1); }
 
  private:

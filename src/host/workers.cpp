@@ -48,7 +48,8 @@ int threads_on_offer() {
   return std::min(omp_get_max_threads(), omp_get_thread_limit());
 #else
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : static_cast<int>(std::thread::hardware_concurrency());
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                         : static_cast<int>(std::thread::hardware_concurrency());
 #endif
 }
 
@@ -95,7 +96,8 @@ void start(int threads) {
   threads = 0;
 #endif
   if (threads == 0) threads = threads_on_offer();
-  for (const Backend backend : backends) default_of(backend) = new Instance(backend, backend == Backend::serial ? 1 : threads, 0);
+  for (const Backend backend : backends)
+    default_of(backend) = new Instance(backend, backend == Backend::serial ? 1 : threads, 0);
 }
 
 void stop() {
@@ -117,7 +119,8 @@ void partition(const Instance& whole, std::span<const double> weights, Reference
     so_far += weights[part];
     // Each part gets at least one worker, and leaves one for each part after it if there are enough.
     const double fraction = total > 0 ? so_far / total : (part + 1.0) / count;
-    const int last = std::max(first + 1, std::min(static_cast<int>(fraction * whole.workers + 0.5), whole.workers - (count - 1 - part)));
+    const int last = std::max(
+        first + 1, std::min(static_cast<int>(fraction * whole.workers + 0.5), whole.workers - (count - 1 - part)));
     parts[part] = make_instance(whole.backend, last - first, whole.first_worker + first % whole.workers);
     first = last;
   }
@@ -145,7 +148,9 @@ void fence_all(Backend backend) {
 }
 
 void describe(const Instance& instance, std::ostream& out) {
-  const char* name = instance.backend == Backend::serial ? "Serial" : instance.backend == Backend::openmp ? "OpenMP" : "Threads";
+  const char* name = instance.backend == Backend::serial   ? "Serial"
+                     : instance.backend == Backend::openmp ? "OpenMP"
+                                                           : "Threads";
   out << name << ": " << instance.workers << (instance.workers == 1 ? " thread\n" : " threads\n");
 }
 
@@ -161,7 +166,10 @@ int Workers::available(const Instance& instance) {
 }
 
 Workers::Workers(const Dispatch& dispatch, bool waits)
-    : instance_(instance_of(dispatch)), lock_(*instance_.busy, std::defer_lock), nested_(this_worker.in_kernel), count_(available(instance_)) {
+    : instance_(instance_of(dispatch)),
+      lock_(*instance_.busy, std::defer_lock),
+      nested_(this_worker.in_kernel),
+      count_(available(instance_)) {
   if (nested_) return;
   if (waits)
     lock_.lock();

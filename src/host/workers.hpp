@@ -13,12 +13,13 @@
 
 namespace granum::detail::host {
 
-inline constexpr Backend backends[] = {Backend::serial,
+inline constexpr Backend backends[] = {
+    Backend::serial,
 #ifdef KOKKOS_ENABLE_OPENMP
-                                Backend::openmp,
+    Backend::openmp,
 #endif
 #ifdef KOKKOS_ENABLE_THREADS
-                                Backend::threads,
+    Backend::threads,
 #endif
 };
 

@@ -3,4 +3,6 @@
 #include <Kokkos_Core.hpp>
 
 struct Tag {};
-void loop() { Kokkos::parallel_for(Kokkos::RangePolicy<Tag>(0, 2), [](int) {}); }
+void loop() {
+  Kokkos::parallel_for(Kokkos::RangePolicy<Tag>(0, 2), [](int) {});
+}

@@ -2,4 +2,7 @@
 // expect: a result is const or a temporary
 #include <Kokkos_Core.hpp>
 
-void sum() { Kokkos::parallel_reduce(9, [](int, int&) {}, 0); }
+void sum() {
+  Kokkos::parallel_reduce(
+      9, [](int, int&) {}, 0);
+}

@@ -32,33 +32,36 @@ void check_slices(int rows, int columns, int margin) {
   const View<T***, ToLayout, Exec, Kokkos::MemoryTraits<Traits>> to = plain;
   const View<T***, FromLayout, Exec> from("from", slices, rows, columns);
   const Kokkos::pair<int, int> kept(0, columns - margin);
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, from.size()), KOKKOS_LAMBDA(int n) { from.data()[n] = T(n % 100); });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, from.size()), KOKKOS_LAMBDA(int n) { from.data()[n] = T(n % 100); });
   const auto is_right = KOKKOS_LAMBDA(long n) {
     const long s = n % slices, i = n / slices % rows, j = n / slices / rows;
     return plain(s, i, j) == (j >= kept.second ? T(-1) : s % 2 == 0 ? from(s, i, j) : T(7));
   };
 
   Kokkos::deep_copy(plain, T(-1));
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, slices), KOKKOS_LAMBDA(int s) {
-    if (s % 2 == 0)
-      local_deep_copy(Kokkos::subview(to, s, ALL, kept), Kokkos::subview(from, s, ALL, kept));
-    else
-      local_deep_copy(Kokkos::subview(to, s, ALL, kept), 7);
-  });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, slices), KOKKOS_LAMBDA(int s) {
+        if (s % 2 == 0)
+          local_deep_copy(Kokkos::subview(to, s, ALL, kept), Kokkos::subview(from, s, ALL, kept));
+        else
+          local_deep_copy(Kokkos::subview(to, s, ALL, kept), 7);
+      });
   EXPECT_EQ(test::count_failures<Exec>(plain.size(), is_right), 0);
 
   Kokkos::deep_copy(plain, T(-1));
   using Policy = Kokkos::TeamPolicy<Exec>;
-  Kokkos::parallel_for(Policy(slices, std::min(Exec::concurrency(), 3), 2), KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-    const int s = team.league_rank();
-    local_deep_copy(team, Kokkos::subview(to, s, ALL, kept), 7);
-    if (s % 2 == 0) local_deep_copy(team, Kokkos::subview(to, s, ALL, kept), Kokkos::subview(from, s, ALL, kept));
-  });
+  Kokkos::parallel_for(
+      Policy(slices, std::min(Exec::concurrency(), 3), 2), KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const int s = team.league_rank();
+        local_deep_copy(team, Kokkos::subview(to, s, ALL, kept), 7);
+        if (s % 2 == 0) local_deep_copy(team, Kokkos::subview(to, s, ALL, kept), Kokkos::subview(from, s, ALL, kept));
+      });
   EXPECT_EQ(test::count_failures<Exec>(plain.size(), is_right), 0);
 }
 
 TEST_EVERY_SPACE(LocalCopy, ContiguousAtEveryAlignment) {
-  for (const int columns : {1, 3, 16, 37}) {
+  for (const int columns : {1, 3, 4, 16, 37, 333}) {
     check_slices<Exec, signed char, LayoutRight, LayoutRight>(5, columns, 0);
     check_slices<Exec, double, LayoutRight, LayoutRight>(5, columns, 0);
   }
@@ -75,12 +78,16 @@ TEST_EVERY_SPACE(LocalCopy, ContiguousLayoutsOfAnyRankKeepTheirIndices) {
   const View<int********, LayoutLeft, Exec> left("left", 2, 3, 1, 2, 1, 1, 2, 2);
   const View<int********, LayoutRight, Exec> right("right", 2, 3, 1, 2, 1, 1, 2, 2);
   const View<int, Exec> scalar("scalar");
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 1), KOKKOS_LAMBDA(int) {
-    for (int n = 0; n < 48; ++n) left.data()[n] = n;
-    local_deep_copy(right, left);
-    local_deep_copy(scalar, Kokkos::subview(right, 1, 2, 0, 1, 0, 0, 1, 1));
-  });
-  EXPECT_EQ(test::count_failures<Exec>(48, KOKKOS_LAMBDA(long n) { return right(n % 2, n / 2 % 3, 0, n / 6 % 2, 0, 0, n / 12 % 2, n / 24) == n; }), 0);
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, 1), KOKKOS_LAMBDA(int) {
+        for (int n = 0; n < 48; ++n) left.data()[n] = n;
+        local_deep_copy(right, left);
+        local_deep_copy(scalar, Kokkos::subview(right, 1, 2, 0, 1, 0, 0, 1, 1));
+      });
+  EXPECT_EQ(
+      test::count_failures<Exec>(
+          48, KOKKOS_LAMBDA(long n) { return right(n % 2, n / 2 % 3, 0, n / 6 % 2, 0, 0, n / 12 % 2, n / 24) == n; }),
+      0);
   EXPECT_EQ(test::value_of(scalar), 47);
 }
 

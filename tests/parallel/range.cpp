@@ -14,9 +14,11 @@ using Kokkos::View;
 using Dynamic = Kokkos::Schedule<Kokkos::Dynamic>;
 
 static_assert(std::is_same_v<decltype(RangePolicy(0, 5)), RangePolicy<>>);
-static_assert(std::is_same_v<decltype(RangePolicy(Kokkos::DefaultExecutionSpace(), 0, 5, Kokkos::ChunkSize(2))), RangePolicy<>>);
+static_assert(
+    std::is_same_v<decltype(RangePolicy(Kokkos::DefaultExecutionSpace(), 0, 5, Kokkos::ChunkSize(2))), RangePolicy<>>);
 static_assert(std::is_same_v<decltype(MDRangePolicy({0, 0, 0}, {4, 5, 6}, {2, 2})), MDRangePolicy<Rank<3>>>);
-static_assert(std::is_same_v<decltype(MDRangePolicy(Kokkos::Array<int, 2>(), Kokkos::Array<int, 2>())), MDRangePolicy<Rank<2>>>);
+static_assert(
+    std::is_same_v<decltype(MDRangePolicy(Kokkos::Array<int, 2>(), Kokkos::Array<int, 2>())), MDRangePolicy<Rank<2>>>);
 static_assert(std::is_same_v<decltype(Kokkos::TeamPolicy(3, Kokkos::AUTO)), Kokkos::TeamPolicy<>>);
 static_assert(std::is_same_v<decltype(RangePolicy(Kokkos::Serial(), 0, 5))::execution_space, Kokkos::Serial>);
 
@@ -25,7 +27,8 @@ struct Tag {};
 // Counts visits to the cells of a box, by a loop or by a reduction.
 template <class Exec, int N>
 struct Visits {
-  Visits(const Kokkos::Array<std::int64_t, N>& from, const Kokkos::Array<std::int64_t, N>& to) : lower(from), upper(to) {
+  Visits(const Kokkos::Array<std::int64_t, N>& from, const Kokkos::Array<std::int64_t, N>& to)
+      : lower(from), upper(to) {
     std::int64_t cells = 1;
     for (int r = 0; r < N; ++r) cells *= upper[r] - lower[r];
     counts = View<int*, Exec>("counts", cells + 1);
@@ -95,11 +98,13 @@ TEST_EVERY_SPACE(Range, ReachesTheEndsOfItsIndexType) {
 }
 
 template <class Exec, int N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
-void check_box(const Kokkos::Array<std::int64_t, N>& lower, const Kokkos::Array<std::int64_t, N>& upper, const Kokkos::Array<std::int64_t, N>& tile = {}) {
+void check_box(const Kokkos::Array<std::int64_t, N>& lower, const Kokkos::Array<std::int64_t, N>& upper,
+               const Kokkos::Array<std::int64_t, N>& tile = {}) {
   const Visits<Exec, N> visits(lower, upper);
   Kokkos::parallel_for(MDRangePolicy<Exec, Rank<N, Outer, Inner>>(lower, upper, tile), visits);
   long sum = -1;
-  Kokkos::parallel_reduce(MDRangePolicy<Exec, Rank<N, Outer, Inner>, Tag, Dynamic>(lower, upper, tile), SumOfCells<Exec, N>{visits}, sum);
+  Kokkos::parallel_reduce(MDRangePolicy<Exec, Rank<N, Outer, Inner>, Tag, Dynamic>(lower, upper, tile),
+                          SumOfCells<Exec, N>{visits}, sum);
   visits.expect_each(2);
   const auto cells = static_cast<long>(visits.counts.size() - 1);
   EXPECT_EQ(sum, cells * (cells - 1) / 2);
@@ -143,7 +148,8 @@ TEST_EVERY_SPACE(MDRange, LopsidedBoxesAndManyTiles) {
 TEST(MDRange, SerialFollowsTheIterationOrder) {
   std::string order;
   const auto note = [&](int i, int j) { order += std::to_string(10 * i + j) + " "; };
-  Kokkos::parallel_for(MDRangePolicy<Kokkos::Serial, Rank<2, Iterate::Left, Iterate::Right>>({1, 1}, {5, 4}, {2, 2}), note);
+  Kokkos::parallel_for(MDRangePolicy<Kokkos::Serial, Rank<2, Iterate::Left, Iterate::Right>>({1, 1}, {5, 4}, {2, 2}),
+                       note);
   EXPECT_EQ(order, "11 12 21 22 31 32 41 42 13 23 33 43 ");
 }
 
@@ -164,8 +170,9 @@ TEST_EVERY_SPACE(Range, AFunctorOfAnySizeRunsOnItsOwnSpace) {
 
 TEST_EVERY_SPACE(Range, AnIntFunctorRefusesAWiderRange) {
   const auto body = KOKKOS_LAMBDA(int){};
-  EXPECT_THAT(test::thrown_by([&] { Kokkos::parallel_for("wide", RangePolicy<Exec, IndexType<long>>(0, 1L << 33), body); }),
-              test::mentions("\"wide\"", "8589934592", "int64_t"));
+  EXPECT_THAT(
+      test::thrown_by([&] { Kokkos::parallel_for("wide", RangePolicy<Exec, IndexType<long>>(0, 1L << 33), body); }),
+      test::mentions("\"wide\"", "8589934592", "int64_t"));
 }
 
 TEST(Range, AnExceptionLeavesAHostKernel) {

@@ -53,7 +53,8 @@ void check_reducer(const Step& step) {
 TEST_EVERY_SPACE(Reduce, ScalarReducers) {
   check_reducer<Exec, Kokkos::Sum<double>, true>(KOKKOS_LAMBDA(int i, double& v) { v += noise(i) % 100; });
   check_reducer<Exec, Kokkos::Prod<unsigned>>(KOKKOS_LAMBDA(int i, unsigned& v) { v *= noise(i) | 1; });
-  check_reducer<Exec, Kokkos::Min<float>>(KOKKOS_LAMBDA(int i, float& v) { v = Kokkos::min(v, static_cast<float>(noise(i))); });
+  check_reducer<Exec, Kokkos::Min<float>>(
+      KOKKOS_LAMBDA(int i, float& v) { v = Kokkos::min(v, static_cast<float>(noise(i))); });
   check_reducer<Exec, Kokkos::Max<double>>(KOKKOS_LAMBDA(int i, double& v) { v = Kokkos::max(v, -1.0 - noise(i)); });
   check_reducer<Exec, Kokkos::BAnd<int>>(KOKKOS_LAMBDA(int i, int& v) { v &= ~(i == 30 ? 4 : 1); });
   check_reducer<Exec, Kokkos::BOr<long>>(KOKKOS_LAMBDA(int i, long& v) { v |= 1L << (i / 9000); });
@@ -65,7 +66,8 @@ TEST_EVERY_SPACE(Reduce, ScalarReducers) {
 TEST_EVERY_SPACE(Reduce, ValuesUnderFourBytes) {
   check_reducer<Exec, Kokkos::LAnd<bool>, true>(KOKKOS_LAMBDA(int i, bool& v) { v = v && i != 1024; });
   check_reducer<Exec, Kokkos::Sum<unsigned char>, true>(KOKKOS_LAMBDA(int i, unsigned char& v) { v += noise(i); });
-  check_reducer<Exec, Kokkos::Max<short>, true>(KOKKOS_LAMBDA(int i, short& v) { v = Kokkos::max(v, static_cast<short>(noise(i))); });
+  check_reducer<Exec, Kokkos::Max<short>, true>(
+      KOKKOS_LAMBDA(int i, short& v) { v = Kokkos::max(v, static_cast<short>(noise(i))); });
 }
 
 TEST_EVERY_SPACE(Reduce, LocationsOfTiesAreTheLowest) {
@@ -91,7 +93,9 @@ TEST_EVERY_SPACE(Reduce, LocationsOfTiesAreTheLowest) {
     if (x < v.min_val) v.min_val = x, v.min_loc = i;
     if (x >= v.max_val) v.max_val = x, v.max_loc = i;
   });
-  check_reducer<Exec, Kokkos::MinMax<int>>(KOKKOS_LAMBDA(int i, Kokkos::MinMaxScalar<int>& v) { v = {Kokkos::min(v.min_val, 5 - i), Kokkos::max(v.max_val, i)}; });
+  check_reducer<Exec, Kokkos::MinMax<int>>(KOKKOS_LAMBDA(int i, Kokkos::MinMaxScalar<int>& v) {
+    v = {Kokkos::min(v.min_val, 5 - i), Kokkos::max(v.max_val, i)};
+  });
   check_reducer<Exec, Kokkos::FirstLoc<int>>(KOKKOS_LAMBDA(int i, Kokkos::FirstLocScalar<int>& v) {
     if (noise(i) % 99 == 0 && i < v.min_loc_true) v.min_loc_true = i;
   });
@@ -117,13 +121,18 @@ namespace {
 TEST_EVERY_SPACE(Reduce, InfinitiesAndUnorderedLocations) {
   constexpr float infinity = Kokkos::Experimental::infinity_v<float>;
   float least = 0;
-  Kokkos::parallel_reduce(RangePolicy<Exec>(0, 5000), KOKKOS_LAMBDA(int, float& v) { v = infinity < v ? infinity : v; }, Kokkos::Min(least));
+  Kokkos::parallel_reduce(
+      RangePolicy<Exec>(0, 5000), KOKKOS_LAMBDA(int, float& v) { v = infinity < v ? infinity : v; },
+      Kokkos::Min(least));
   EXPECT_EQ(least, infinity);
 
   Kokkos::ValLocScalar<int, Cell> found = {};
-  Kokkos::parallel_reduce(Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {50, 60}), KOKKOS_LAMBDA(int i, int j, Kokkos::ValLocScalar<int, Cell>& v) {
-    if (const int x = (i - 20) * (i - 20) + (j - 41) * (j - 41); x < v.val) v = {x, {i, j}};
-  }, Kokkos::MinLoc(found));
+  Kokkos::parallel_reduce(
+      Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {50, 60}),
+      KOKKOS_LAMBDA(int i, int j, Kokkos::ValLocScalar<int, Cell>& v) {
+        if (const int x = (i - 20) * (i - 20) + (j - 41) * (j - 41); x < v.val) v = {x, {i, j}};
+      },
+      Kokkos::MinLoc(found));
   EXPECT_EQ(100 * found.loc.i + found.loc.j, 2041);
 }
 
@@ -133,12 +142,15 @@ TEST_EVERY_SPACE(Reduce, SeveralResultsGoWhereTheyBelong) {
   const View<float, Exec> greatest("greatest");
   for (const int n : {100000, 0}) {
     double sum = -1;
-    Kokkos::parallel_reduce("several", RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int i, double& a, long& b, int& c, float& d) {
-      a += i;
-      b += 2;
-      c += 3;
-      d = Kokkos::max(d, static_cast<float>(i));
-    }, sum, on_device, on_host, Kokkos::Max<float, Exec>(greatest));
+    Kokkos::parallel_reduce(
+        "several", RangePolicy<Exec>(0, n),
+        KOKKOS_LAMBDA(int i, double& a, long& b, int& c, float& d) {
+          a += i;
+          b += 2;
+          c += 3;
+          d = Kokkos::max(d, static_cast<float>(i));
+        },
+        sum, on_device, on_host, Kokkos::Max<float, Exec>(greatest));
     Exec().fence();
     EXPECT_EQ(sum, n * (n - 1.0) / 2);
     EXPECT_EQ(test::value_of(on_device), 2 * n);
@@ -149,7 +161,10 @@ TEST_EVERY_SPACE(Reduce, SeveralResultsGoWhereTheyBelong) {
 
 TEST_EVERY_SPACE(Reduce, AnEmptyLeagueWritesTheIdentity) {
   const View<int, Exec> product("product");
-  Kokkos::parallel_reduce(Kokkos::TeamPolicy<Exec>(0, Kokkos::AUTO), KOKKOS_LAMBDA(const typename Kokkos::TeamPolicy<Exec>::member_type&, int& v) { v *= 2; }, Kokkos::Prod<int, Exec>(product));
+  Kokkos::parallel_reduce(
+      Kokkos::TeamPolicy<Exec>(0, Kokkos::AUTO),
+      KOKKOS_LAMBDA(const typename Kokkos::TeamPolicy<Exec>::member_type&, int& v) { v *= 2; },
+      Kokkos::Prod<int, Exec>(product));
   EXPECT_EQ(test::value_of(product), 1);
 }
 
@@ -161,7 +176,9 @@ struct OwnOperation {
   using value_type = long;
   KOKKOS_FUNCTION void operator()(Greatest, int i, long& v) const { v = Kokkos::max<long>(v, -5 - i % 70); }
   KOKKOS_FUNCTION void init(Greatest, long& v) const { v = -1000; }
-  KOKKOS_FUNCTION void join(Greatest, volatile long& into, const volatile long& from) const { into = from > into ? from : into; }
+  KOKKOS_FUNCTION void join(Greatest, volatile long& into, const volatile long& from) const {
+    into = from > into ? from : into;
+  }
   KOKKOS_FUNCTION void operator()(int i, long& v) const { v += i; }
   KOKKOS_FUNCTION void final(long& v) const { result() = v *= 2; }
   View<long, Exec> result;
@@ -197,11 +214,14 @@ TEST_EVERY_SPACE(Reduce, ArraysOfAnyLength) {
     EXPECT_TRUE(result == expected) << length;
 
     const View<double*, Exec> view("view", length);
-    Kokkos::parallel_reduce(Kokkos::TeamPolicy<Exec>(count, std::min(Exec::concurrency(), 3), 2), Histogram<Exec>{length}, view);
+    Kokkos::parallel_reduce(Kokkos::TeamPolicy<Exec>(count, std::min(Exec::concurrency(), 3), 2),
+                            Histogram<Exec>{length}, view);
     const auto host = test::on_host(view);
     EXPECT_TRUE(std::equal(expected.begin(), expected.end(), host.data())) << length;
   }
-  EXPECT_THAT(test::thrown_by([] { Kokkos::parallel_reduce(RangePolicy<Exec>(0, 9), Histogram<Exec>{5}, View<double*, Exec>("short", 4)); }),
+  EXPECT_THAT(test::thrown_by([] {
+                Kokkos::parallel_reduce(RangePolicy<Exec>(0, 9), Histogram<Exec>{5}, View<double*, Exec>("short", 4));
+              }),
               test::mentions("value_count is 5", "\"short\" has 4"));
 }
 
@@ -214,7 +234,8 @@ struct Table {
 
 TEST_EVERY_SPACE(Reduce, ALargeStruct) {
   Table table;
-  Kokkos::parallel_reduce(RangePolicy<Exec>(0, 60000), KOKKOS_LAMBDA(int i, Table& t) { ++t.entry[i % 300]; }, table);
+  Kokkos::parallel_reduce(
+      RangePolicy<Exec>(0, 60000), KOKKOS_LAMBDA(int i, Table& t) { ++t.entry[i % 300]; }, table);
   EXPECT_EQ(std::count(table.entry, table.entry + 300, 200), 300);
 }
 
@@ -244,8 +265,10 @@ TEST_EVERY_SPACE(Reduce, AScalarResultMeansAllWritesAreVisible) {
   const View<int*, Kokkos::SharedHostPinnedSpace> marks("marks", n);
   for (int round = 1; round <= 10; ++round) {
     int count = 0;
-    Kokkos::parallel_reduce(RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int i, int& c) { marks(i) = round, ++c; }, count);
-    EXPECT_EQ(std::count(std::make_reverse_iterator(marks.data() + n), std::make_reverse_iterator(marks.data()), round), count);
+    Kokkos::parallel_reduce(
+        RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int i, int& c) { marks(i) = round, ++c; }, count);
+    EXPECT_EQ(std::count(std::make_reverse_iterator(marks.data() + n), std::make_reverse_iterator(marks.data()), round),
+              count);
   }
 }
 

@@ -14,11 +14,14 @@ void check_scan(int n, const Make& make) {
   const View<T*, Exec> before("before", n);
   const View<T*, Exec> through("through", n);
   T total = make(1);
-  Kokkos::parallel_scan(RangePolicy<Exec>(5, 5 + n), KOKKOS_LAMBDA(int i, T& running, bool final) {
-    if (final) before(i - 5) = running;
-    running += make(i);
-    if (final) through(i - 5) = running;
-  }, total);
+  Kokkos::parallel_scan(
+      RangePolicy<Exec>(5, 5 + n),
+      KOKKOS_LAMBDA(int i, T& running, bool final) {
+        if (final) before(i - 5) = running;
+        running += make(i);
+        if (final) through(i - 5) = running;
+      },
+      total);
 
   const auto host_before = test::on_host(before);
   const auto host_through = test::on_host(through);
@@ -43,17 +46,23 @@ struct Row {
 
 TEST_EVERY_SPACE(Scan, AnyAssociativeOperationAtAnySize) {
   for (const int n : {0, 1, 2, 5, 32, 1000, 1024, 1025, 4096, 4097, 131073, test::on_gpu<Exec> ? 9000001 : 400001}) {
-    check_scan<Exec, Affine>(n, KOKKOS_LAMBDA(int i) { return Affine::number(i); });
-    check_scan<Exec, unsigned>(n, KOKKOS_LAMBDA(int i) { return noise(i); });
-    check_scan<Exec, unsigned char>(n, KOKKOS_LAMBDA(int i) { return static_cast<unsigned char>(noise(i)); });
-    check_scan<Exec, unsigned short>(n, KOKKOS_LAMBDA(int i) { return static_cast<unsigned short>(noise(i)); });
+    check_scan<Exec, Affine>(
+        n, KOKKOS_LAMBDA(int i) { return Affine::number(i); });
+    check_scan<Exec, unsigned>(
+        n, KOKKOS_LAMBDA(int i) { return noise(i); });
+    check_scan<Exec, unsigned char>(
+        n, KOKKOS_LAMBDA(int i) { return static_cast<unsigned char>(noise(i)); });
+    check_scan<Exec, unsigned short>(
+        n, KOKKOS_LAMBDA(int i) { return static_cast<unsigned short>(noise(i)); });
     if (n > 5000) continue;
-    check_scan<Exec, bool>(n, KOKKOS_LAMBDA(int i) { return i == 700; });
-    check_scan<Exec, Row>(n, KOKKOS_LAMBDA(int i) {
-      Row row;
-      row.entry[i % 75] = i;
-      return row;
-    });
+    check_scan<Exec, bool>(
+        n, KOKKOS_LAMBDA(int i) { return i == 700; });
+    check_scan<Exec, Row>(
+        n, KOKKOS_LAMBDA(int i) {
+          Row row;
+          row.entry[i % 75] = i;
+          return row;
+        });
   }
 }
 
@@ -62,12 +71,17 @@ TEST_EVERY_SPACE(Scan, InPlaceWithATotalInAView) {
   const View<int*, Exec> counts("counts", n);
   const View<long, Exec> total("total");
   Kokkos::deep_copy(counts, 3);
-  Kokkos::parallel_scan(RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int i, int& offset, bool final) {
-    const int count = counts(i);
-    if (final) counts(i) = offset;
-    offset += count;
-  }, total);
-  EXPECT_EQ(test::count_failures<Exec>(n, KOKKOS_LAMBDA(long i) { return counts(i) == 3 * i; }), 0);
+  Kokkos::parallel_scan(
+      RangePolicy<Exec>(0, n),
+      KOKKOS_LAMBDA(int i, int& offset, bool final) {
+        const int count = counts(i);
+        if (final) counts(i) = offset;
+        offset += count;
+      },
+      total);
+  EXPECT_EQ(test::count_failures<Exec>(
+                n, KOKKOS_LAMBDA(long i) { return counts(i) == 3 * i; }),
+            0);
   EXPECT_EQ(test::value_of(total), 3 * n);
 }
 
@@ -80,7 +94,9 @@ TEST_EVERY_SPACE(Scan, AReducerSuppliesTheOperation) {
   double total = 0;
   Kokkos::parallel_scan(RangePolicy<Exec>(0, 3000), twice_every_hundred, Kokkos::Prod<double>(total));
   EXPECT_EQ(total, 1 << 30);
-  EXPECT_EQ(test::count_failures<Exec>(3000, KOKKOS_LAMBDA(long i) { return powers(i) == 2 << (i / 100); }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                3000, KOKKOS_LAMBDA(long i) { return powers(i) == 2 << (i / 100); }),
+            0);
   Kokkos::parallel_scan(RangePolicy<Exec>(0, 0), twice_every_hundred, Kokkos::Prod<double>(total));
   EXPECT_EQ(total, 1);
 }
@@ -102,7 +118,9 @@ struct RunningMaximum {
 TEST_EVERY_SPACE(Scan, ATaggedFunctorSuppliesTheOperationAndTheType) {
   const View<int*, Exec> result("result", 9000);
   Kokkos::parallel_scan(RangePolicy<Exec, Tag>(0, 9000), RunningMaximum<Exec>{result});
-  EXPECT_EQ(test::count_failures<Exec>(9000, KOKKOS_LAMBDA(long i) { return result(i) == Kokkos::min(i, 999L) - 2000; }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                9000, KOKKOS_LAMBDA(long i) { return result(i) == Kokkos::min(i, 999L) - 2000; }),
+            0);
 }
 
 TEST_EVERY_SPACE(Scan, FloatsRepeatBitForBit) {
@@ -112,12 +130,17 @@ TEST_EVERY_SPACE(Scan, FloatsRepeatBitForBit) {
   for (int run = 0; run < 5; ++run) {
     const View<float*, Exec> out = run == 0 ? first : again;
     float total = 0;
-    Kokkos::parallel_scan(RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int i, float& sum, bool final) {
-      sum += 1.0F / static_cast<float>(1 + noise(i) % 1000);
-      if (final) out(i) = sum;
-    }, total);
+    Kokkos::parallel_scan(
+        RangePolicy<Exec>(0, n),
+        KOKKOS_LAMBDA(int i, float& sum, bool final) {
+          sum += 1.0F / static_cast<float>(1 + noise(i) % 1000);
+          if (final) out(i) = sum;
+        },
+        total);
     EXPECT_EQ(total, test::value_of(Kokkos::subview(out, n - 1)));
-    EXPECT_EQ(test::count_failures<Exec>(n, KOKKOS_LAMBDA(long i) { return out(i) == first(i); }), 0);
+    EXPECT_EQ(test::count_failures<Exec>(
+                  n, KOKKOS_LAMBDA(long i) { return out(i) == first(i); }),
+              0);
   }
 }
 

@@ -19,20 +19,27 @@ TEST_EVERY_SPACE(Scratch, TeamAndThreadPiecesDoNotOverlap) {
   using Doubles = Scratch<double*, Exec>;
   for (const int level : {0, 1}) {
     for (auto shape : test::team_shapes<Exec>(300)) {
-      shape.set_scratch_size(level, PerTeam(Bytes::shmem_size(3) + Doubles::shmem_size(50)), PerThread(Bytes::shmem_size(5) + Doubles::shmem_size(2)));
+      shape.set_scratch_size(level, PerTeam(Bytes::shmem_size(3) + Doubles::shmem_size(50)),
+                             PerThread(Bytes::shmem_size(5) + Doubles::shmem_size(2)));
       int wrong = -1;
-      Kokkos::parallel_reduce(shape, KOKKOS_LAMBDA(const Member<Exec>& team, int& failures) {
-        const Bytes odd(team.team_scratch(level), 3);
-        const Bytes my_bytes(team.thread_scratch(level), 5);
-        const Doubles shared(team.team_scratch(level), 50);
-        const Doubles mine(team.thread_scratch(level), 2);
-        Kokkos::single(PerTeam(team), [&] { odd(2) = 'o'; });
-        Kokkos::single(PerThread(team), [&] { mine(0) = mine(1) = my_bytes(0) = my_bytes(4) = static_cast<char>(team.team_rank()); });
-        Kokkos::parallel_for(Kokkos::TeamVectorRange(team, 50), [&](int i) { shared(i) = team.league_rank() + i; });
-        team.team_barrier();
-        for (int i = 0; i < 50; ++i) failures += shared(i) != team.league_rank() + i;
-        failures += odd(2) != 'o' || mine(0) != my_bytes(4) || mine(1) != my_bytes(0) || mine(0) != static_cast<char>(team.team_rank());
-      }, wrong);
+      Kokkos::parallel_reduce(
+          shape,
+          KOKKOS_LAMBDA(const Member<Exec>& team, int& failures) {
+            const Bytes odd(team.team_scratch(level), 3);
+            const Bytes my_bytes(team.thread_scratch(level), 5);
+            const Doubles shared(team.team_scratch(level), 50);
+            const Doubles mine(team.thread_scratch(level), 2);
+            Kokkos::single(PerTeam(team), [&] { odd(2) = 'o'; });
+            Kokkos::single(PerThread(team), [&] {
+              mine(0) = mine(1) = my_bytes(0) = my_bytes(4) = static_cast<char>(team.team_rank());
+            });
+            Kokkos::parallel_for(Kokkos::TeamVectorRange(team, 50), [&](int i) { shared(i) = team.league_rank() + i; });
+            team.team_barrier();
+            for (int i = 0; i < 50; ++i) failures += shared(i) != team.league_rank() + i;
+            failures += odd(2) != 'o' || mine(0) != my_bytes(4) || mine(1) != my_bytes(0) ||
+                        mine(0) != static_cast<char>(team.team_rank());
+          },
+          wrong);
       EXPECT_EQ(wrong, 0) << "level " << level << ", teams of " << shape.team_size();
     }
   }
@@ -48,7 +55,9 @@ struct UseAll {
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count), [&](int i) { words[i] = i ^ team.league_rank(); });
     team.team_barrier();
     int wrong = 0;
-    Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, count), [&](int i, int& w) { w += words[count - 1 - i] != ((count - 1 - i) ^ team.league_rank()); }, wrong);
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, count),
+        [&](int i, int& w) { w += words[count - 1 - i] != ((count - 1 - i) ^ team.league_rank()); }, wrong);
     failures += wrong;
   }
   int level;
@@ -58,7 +67,8 @@ struct UseAll {
 template <class Exec>
 int use_all(int league, int level, int bytes) {
   int failures = -1;
-  Kokkos::parallel_reduce("use all", TeamPolicy<Exec>(league, Kokkos::AUTO).set_scratch_size(level, PerTeam(bytes)), UseAll<Exec>{level, bytes}, failures);
+  Kokkos::parallel_reduce("use all", TeamPolicy<Exec>(league, Kokkos::AUTO).set_scratch_size(level, PerTeam(bytes)),
+                          UseAll<Exec>{level, bytes}, failures);
   return failures;
 }
 
@@ -66,7 +76,8 @@ TEST_EVERY_SPACE(Scratch, TheReportedMaximumRunsAndTooMuchThrows) {
   EXPECT_EQ(use_all<Exec>(9, 0, TeamPolicy<Exec>::scratch_size_max(0)), 0);
   EXPECT_EQ(use_all<Exec>(9, 0, 60000), 0);
   EXPECT_EQ(use_all<Exec>(1, 1, TeamPolicy<Exec>::scratch_size_max(1)), 0);
-  EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 0, 1 << 30); }), test::mentions("\"use all\"", "1073741824 bytes of level-0", "level 1"));
+  EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 0, 1 << 30); }),
+              test::mentions("\"use all\"", "1073741824 bytes of level-0", "level 1"));
   EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 1, -8); }), test::mentions("level-1"));
   EXPECT_EQ(use_all<Exec>(test::on_gpu<Exec> ? 1297 : 13, 1, 2150000), 0);
 }
@@ -89,11 +100,12 @@ template <class Exec, class Tokens>
 void check_tokens(const Tokens& tokens) {
   const View<int*, Exec> uses("uses", tokens.size());
   constexpr int n = 20000;
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int) {
-    const int token = tokens.acquire();
-    ++uses(token);
-    tokens.release(token);
-  });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, n), KOKKOS_LAMBDA(int) {
+        const int token = tokens.acquire();
+        ++uses(token);
+        tokens.release(token);
+      });
   const auto host = test::on_host(uses);
   EXPECT_EQ(std::accumulate(host.data(), host.data() + host.size(), 0), n);
 }
@@ -108,12 +120,14 @@ TEST_EVERY_SPACE(UniqueToken, NoTwoIterationsHoldTheSame) {
 TEST_EVERY_SPACE(UniqueToken, ATeamHoldsOneTogether) {
   const Kokkos::Experimental::UniqueToken<Exec> tokens(4);
   const View<int*, Exec> holder("holder", 4);
-  test::expect_in_every_team<Exec>(KOKKOS_LAMBDA(const Member<Exec>& team) {
-    const Kokkos::Experimental::AcquireTeamUniqueToken<TeamPolicy<Exec>> token(tokens, team);
-    Kokkos::single(PerTeam(team), [&] { holder(token.value()) = team.league_rank(); });
-    team.team_barrier();
-    return holder(token.value()) == team.league_rank();
-  }, 20);
+  test::expect_in_every_team<Exec>(
+      KOKKOS_LAMBDA(const Member<Exec>& team) {
+        const Kokkos::Experimental::AcquireTeamUniqueToken<TeamPolicy<Exec>> token(tokens, team);
+        Kokkos::single(PerTeam(team), [&] { holder(token.value()) = team.league_rank(); });
+        team.team_barrier();
+        return holder(token.value()) == team.league_rank();
+      },
+      20);
 }
 
 }  // namespace

@@ -19,19 +19,25 @@ TEST_EVERY_SPACE(Team, NestedRangesVisitEachIndexOnce) {
   const View<int****, Exec> visits("visits", league, 37, 19, 3);
   for (const auto& shape : test::team_shapes<Exec>(league)) {
     Kokkos::deep_copy(visits, 0);
-    Kokkos::parallel_for(shape, KOKKOS_LAMBDA(const Member<Exec>& team) {
-      const auto visit = [&](int i, int j, int k) { Kokkos::atomic_inc(&visits(team.league_rank(), i, j, k)); };
-      Kokkos::parallel_for(TeamThreadRange(team, -2, 35L), [&](long i) {
-        Kokkos::parallel_for(ThreadVectorRange(team, 19U), [&](unsigned j) { visit(i + 2, j, 0); });
-        Kokkos::parallel_for(Kokkos::ThreadVectorMDRange(team, 19, 2), [&](int j, int k) { visit(i + 2, j, k + 1); });
-      });
-      Kokkos::parallel_for(TeamVectorRange(team, 37 * 19 * 3), [&](int n) { visit(n % 37, n / 37 % 19, n / 37 / 19); });
-      Kokkos::parallel_for(Kokkos::TeamVectorMDRange(team, 37, 19, 3), visit);
-      using Box = Kokkos::TeamThreadMDRange<Kokkos::Rank<3, Kokkos::Iterate::Right>, Member<Exec>>;
-      Kokkos::parallel_for(Box(team, 37, 19, 3), [&](int i, int j, int k) { Kokkos::single(PerThread(team), [&] { visit(i, j, k); }); });
-      Kokkos::parallel_for(TeamThreadRange(team, 5, 2), [&](int) { visit(0, 0, 0); });
-    });
-    EXPECT_EQ(test::count_failures<Exec>(visits.size(), KOKKOS_LAMBDA(long n) { return visits.data()[n] == 4; }), 0);
+    Kokkos::parallel_for(
+        shape, KOKKOS_LAMBDA(const Member<Exec>& team) {
+          const auto visit = [&](int i, int j, int k) { Kokkos::atomic_inc(&visits(team.league_rank(), i, j, k)); };
+          Kokkos::parallel_for(TeamThreadRange(team, -2, 35L), [&](long i) {
+            Kokkos::parallel_for(ThreadVectorRange(team, 19U), [&](unsigned j) { visit(i + 2, j, 0); });
+            Kokkos::parallel_for(Kokkos::ThreadVectorMDRange(team, 19, 2),
+                                 [&](int j, int k) { visit(i + 2, j, k + 1); });
+          });
+          Kokkos::parallel_for(TeamVectorRange(team, 37 * 19 * 3),
+                               [&](int n) { visit(n % 37, n / 37 % 19, n / 37 / 19); });
+          Kokkos::parallel_for(Kokkos::TeamVectorMDRange(team, 37, 19, 3), visit);
+          using Box = Kokkos::TeamThreadMDRange<Kokkos::Rank<3, Kokkos::Iterate::Right>, Member<Exec>>;
+          Kokkos::parallel_for(Box(team, 37, 19, 3),
+                               [&](int i, int j, int k) { Kokkos::single(PerThread(team), [&] { visit(i, j, k); }); });
+          Kokkos::parallel_for(TeamThreadRange(team, 5, 2), [&](int) { visit(0, 0, 0); });
+        });
+    EXPECT_EQ(test::count_failures<Exec>(
+                  visits.size(), KOKKOS_LAMBDA(long n) { return visits.data()[n] == 4; }),
+              0);
   }
 }
 
@@ -42,7 +48,8 @@ TEST_EVERY_SPACE(Team, EqualRangesGiveAnIndexToTheSameThread) {
     int sum = 0;
     const auto check = [&](int i) { same &= owner(team.league_rank(), i) == team.team_rank(); };
     Kokkos::parallel_for(TeamVectorRange(team, 301), [&](int i) { owner(team.league_rank(), i) = team.team_rank(); });
-    Kokkos::parallel_reduce(TeamVectorRange(team, 301), [&](int i, int&) { check(i); }, sum);
+    Kokkos::parallel_reduce(
+        TeamVectorRange(team, 301), [&](int i, int&) { check(i); }, sum);
     Kokkos::parallel_scan(TeamVectorRange(team, 301), [&](int i, int&, bool) { check(i); });
     return same;
   });
@@ -61,8 +68,10 @@ void check_struct_reductions() {
   expect_in_every_team<Exec>(KOKKOS_LAMBDA(const Member<Exec>& team) {
     Sums<N> first;
     Sums<N> second;
-    Kokkos::parallel_reduce(TeamThreadRange(team, 100), [&](int i, Sums<N>& s) { s.part[N - 1] += i; }, first);
-    Kokkos::parallel_reduce(TeamVectorRange(team, 200), [&](int i, Sums<N>& s) { s.part[0] += i; }, second);
+    Kokkos::parallel_reduce(
+        TeamThreadRange(team, 100), [&](int i, Sums<N>& s) { s.part[N - 1] += i; }, first);
+    Kokkos::parallel_reduce(
+        TeamVectorRange(team, 200), [&](int i, Sums<N>& s) { s.part[0] += i; }, second);
     return first.part[N - 1] == 4950 && first.part[0] == 0 && second.part[0] == 19900;
   });
 }
@@ -76,16 +85,22 @@ TEST_EVERY_SPACE(Team, NestedReductionsReachEveryLane) {
   expect_in_every_team<Exec>(KOKKOS_LAMBDA(const Member<Exec>& team) {
     long total = -1;
     short greatest = 0;
-    Kokkos::parallel_reduce(TeamThreadRange(team, 20), [&](int i, long& sum, short& most) {
-      int row = -1;
-      Kokkos::parallel_reduce(ThreadVectorRange(team, i), [&](int j, int& s) { s += j; }, row);
-      sum += row;
-      most = Kokkos::max(most, static_cast<short>(-1 - row));
-    }, total, Kokkos::Max<short>(greatest));
+    Kokkos::parallel_reduce(
+        TeamThreadRange(team, 20),
+        [&](int i, long& sum, short& most) {
+          int row = -1;
+          Kokkos::parallel_reduce(
+              ThreadVectorRange(team, i), [&](int j, int& s) { s += j; }, row);
+          sum += row;
+          most = Kokkos::max(most, static_cast<short>(-1 - row));
+        },
+        total, Kokkos::Max<short>(greatest));
     int cells = 0;
-    Kokkos::parallel_reduce(Kokkos::TeamVectorMDRange(team, 3, 4, 5, 6), [&](int, int, int, int l, int& s) { s += l; }, cells);
+    Kokkos::parallel_reduce(
+        Kokkos::TeamVectorMDRange(team, 3, 4, 5, 6), [&](int, int, int, int l, int& s) { s += l; }, cells);
     bool none = true;
-    Kokkos::parallel_reduce(TeamVectorRange(team, 0), [&](int, bool& b) { b = true; }, Kokkos::LOr<bool>(none));
+    Kokkos::parallel_reduce(
+        TeamVectorRange(team, 0), [&](int, bool& b) { b = true; }, Kokkos::LOr<bool>(none));
     return total == 1140 && greatest == -1 && cells == 900 && !none;
   });
 }
@@ -99,25 +114,31 @@ KOKKOS_FUNCTION bool scans_in_order(const Range& range, int n) {
   };
   bool right = true;
   Affine total = Affine::number(0);
-  Kokkos::parallel_scan(range, [&](int i, Affine& running, bool final) {
-    if (final) right &= running == up_to(i);
-    running += Affine::number(i);
-  }, total);
+  Kokkos::parallel_scan(
+      range,
+      [&](int i, Affine& running, bool final) {
+        if (final) right &= running == up_to(i);
+        running += Affine::number(i);
+      },
+      total);
   return right && total == up_to(n);
 }
 
 TEST_EVERY_SPACE(Team, NestedScansKeepTheOrder) {
-  expect_in_every_team<Exec>(KOKKOS_LAMBDA(const Member<Exec>& team) {
-    bool right = true;
-    for (int n = 3; n < 700; n = 3 * n - 5) {
-      right &= scans_in_order(TeamThreadRange(team, 3, n), n);
-      right &= scans_in_order(TeamVectorRange(team, 3, n), n);
-      if (n < 100) right &= scans_in_order(ThreadVectorRange(team, 3, n), n);
-    }
-    long product = 0;
-    Kokkos::parallel_scan(ThreadVectorRange(team, 1, 11), [&](int i, long& p, bool) { p *= i; }, Kokkos::Prod<long>(product));
-    return right && product == 3628800;
-  }, 2);
+  expect_in_every_team<Exec>(
+      KOKKOS_LAMBDA(const Member<Exec>& team) {
+        bool right = true;
+        for (int n = 3; n < 700; n = 3 * n - 5) {
+          right &= scans_in_order(TeamThreadRange(team, 3, n), n);
+          right &= scans_in_order(TeamVectorRange(team, 3, n), n);
+          if (n < 100) right &= scans_in_order(ThreadVectorRange(team, 3, n), n);
+        }
+        long product = 0;
+        Kokkos::parallel_scan(
+            ThreadVectorRange(team, 1, 11), [&](int i, long& p, bool) { p *= i; }, Kokkos::Prod<long>(product));
+        return right && product == 3628800;
+      },
+      2);
 }
 
 TEST_EVERY_SPACE(Team, BroadcastsReduceAndScan) {
@@ -127,13 +148,15 @@ TEST_EVERY_SPACE(Team, BroadcastsReduceAndScan) {
     int from_last = rank;
     team.team_broadcast([](int& v) { v *= 2; }, from_last, last);
     double once = 0;
-    Kokkos::single(PerTeam(team), [&](double& v) { v = 1.5 + rank; }, once);
+    Kokkos::single(
+        PerTeam(team), [&](double& v) { v = 1.5 + rank; }, once);
     char per_thread = 0;
-    Kokkos::single(PerThread(team), [&](char& v) { v = static_cast<char>(rank); }, per_thread);
+    Kokkos::single(
+        PerThread(team), [&](char& v) { v = static_cast<char>(rank); }, per_thread);
     int sum = rank;
     team.team_reduce(Kokkos::Sum<int>(sum));
-    return team.team_scan(rank + 1) == rank * (rank + 1) / 2 && from_last == 2 * last && once == 1.5 && per_thread == static_cast<char>(rank) &&
-           sum == last * (last + 1) / 2;
+    return team.team_scan(rank + 1) == rank * (rank + 1) / 2 && from_last == 2 * last && once == 1.5 &&
+           per_thread == static_cast<char>(rank) && sum == last * (last + 1) / 2;
   });
 }
 
@@ -142,8 +165,12 @@ TEST_EVERY_SPACE(Team, ScanWithACounterClaimsDistinctPlaces) {
   const View<int, Exec> next("next");
   const View<int*, Exec> claims("claims", 50 * size);
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
-  Kokkos::parallel_for(Policy(50, size).set_chunk_size(3), KOKKOS_LAMBDA(const Member<Exec>& team) { ++claims(team.team_scan(1, next.data())); });
-  EXPECT_EQ(test::count_failures<Exec>(claims.size(), KOKKOS_LAMBDA(long n) { return claims(n) == 1; }), 0);
+  Kokkos::parallel_for(
+      Policy(50, size).set_chunk_size(3),
+      KOKKOS_LAMBDA(const Member<Exec>& team) { ++claims(team.team_scan(1, next.data())); });
+  EXPECT_EQ(test::count_failures<Exec>(
+                claims.size(), KOKKOS_LAMBDA(long n) { return claims(n) == 1; }),
+            0);
 }
 
 TEST_EVERY_SPACE(Team, TheLargestSizeRunsAndALargerOneThrows) {

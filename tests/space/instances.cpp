@@ -38,28 +38,37 @@ int exercise(const Exec& exec, int round, int salt) {
   const int n = 1000 + 700 * round;
   const View<int**, Exec> a(Kokkos::view_alloc("a", exec), n, 3);
   const View<int**, Exec> b(Kokkos::view_alloc("b", exec, Kokkos::WithoutInitializing), n, 3);
-  Kokkos::parallel_for(Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>, Bounds>(exec, {0, 0}, {n, 3}), KOKKOS_LAMBDA(int i, int j) { a(i, j) += salt + j; });
+  Kokkos::parallel_for(
+      Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>, Bounds>(exec, {0, 0}, {n, 3}),
+      KOKKOS_LAMBDA(int i, int j) { a(i, j) += salt + j; });
   Kokkos::deep_copy(exec, b, a);
   int scanned = 0;
-  Kokkos::parallel_scan(RangePolicy<Exec>(exec, 0, n), KOKKOS_LAMBDA(int i, int& sum, bool final) {
-    sum += b(i, 1);
-    if (final) a(i, 0) = sum;
-  }, scanned);
+  Kokkos::parallel_scan(
+      RangePolicy<Exec>(exec, 0, n),
+      KOKKOS_LAMBDA(int i, int& sum, bool final) {
+        sum += b(i, 1);
+        if (final) a(i, 0) = sum;
+      },
+      scanned);
   int wrong_prefixes = -1;
-  Kokkos::parallel_reduce(RangePolicy<Exec, Bounds>(exec, 0, n), KOKKOS_LAMBDA(int i, int& wrong) { wrong += a(i, 0) != (i + 1) * (salt + 1); }, wrong_prefixes);
+  Kokkos::parallel_reduce(
+      RangePolicy<Exec, Bounds>(exec, 0, n),
+      KOKKOS_LAMBDA(int i, int& wrong) { wrong += a(i, 0) != (i + 1) * (salt + 1); }, wrong_prefixes);
 
   // The scratch grows from round to round, while the last round's kernel may still run.
   const View<int, Exec> wrong_scratch(Kokkos::view_alloc("wrong scratch", exec));
   Kokkos::TeamPolicy<Exec, Bounds> teams(exec, 40, std::min(granum::concurrency(exec), 10));
   for (const int words : {n, 2 * n}) {
-    Kokkos::parallel_for(teams.set_scratch_size(1, Kokkos::PerTeam(4 * words)), KOKKOS_LAMBDA(const test::Member<Exec>& team) {
-      auto* const scratch = static_cast<int*>(team.team_scratch(1).get_shmem(4 * words));
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, words), [&](int i) { scratch[i] = salt + team.league_rank(); });
-      team.team_barrier();
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, words), [&](int i) {
-        if (scratch[words - 1 - i] != salt + team.league_rank()) Kokkos::atomic_inc(&wrong_scratch());
-      });
-    });
+    Kokkos::parallel_for(
+        teams.set_scratch_size(1, Kokkos::PerTeam(4 * words)), KOKKOS_LAMBDA(const test::Member<Exec>& team) {
+          auto* const scratch = static_cast<int*>(team.team_scratch(1).get_shmem(4 * words));
+          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, words),
+                               [&](int i) { scratch[i] = salt + team.league_rank(); });
+          team.team_barrier();
+          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, words), [&](int i) {
+            if (scratch[words - 1 - i] != salt + team.league_rank()) Kokkos::atomic_inc(&wrong_scratch());
+          });
+        });
   }
   int wrong = -1;
   Kokkos::deep_copy(exec, wrong, wrong_scratch);
@@ -111,16 +120,19 @@ TEST_EVERY_SPACE(Event, OrdersOneInstanceAfterAnother) {
   const View<int*, Exec> copied("copied", n);
   granum::Event event;
   EXPECT_TRUE(event.query());
-  Kokkos::parallel_for(RangePolicy<Exec>(parts[0], 0, n), KOKKOS_LAMBDA(int i) {
-    for (int step = 0; step < steps; ++step) Kokkos::atomic_fetch_inc(&made(i));
-  });
+  Kokkos::parallel_for(
+      RangePolicy<Exec>(parts[0], 0, n), KOKKOS_LAMBDA(int i) {
+        for (int step = 0; step < steps; ++step) Kokkos::atomic_fetch_inc(&made(i));
+      });
   event.record(parts[0]);
   event.wait(parts[1]);
   Kokkos::deep_copy(parts[1], copied, made);
   const granum::Event done(parts[1]);
   done.wait();
   EXPECT_TRUE(event.query() && done.query());
-  EXPECT_EQ(test::count_failures<Exec>(n, KOKKOS_LAMBDA(long i) { return copied(i) == steps; }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                n, KOKKOS_LAMBDA(long i) { return copied(i) == steps; }),
+            0);
 }
 
 #ifdef KOKKOS_ENABLE_CUDA

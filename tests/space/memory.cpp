@@ -12,21 +12,29 @@ using Kokkos::View;
 using Host = Kokkos::HostSpace;
 using Default = Kokkos::DefaultExecutionSpace;
 
-static_assert(SpaceAccessibility<Default, Kokkos::SharedSpace>::accessible && SpaceAccessibility<Host, Kokkos::SharedSpace>::accessible);
-static_assert(SpaceAccessibility<Default, Kokkos::SharedHostPinnedSpace>::accessible && SpaceAccessibility<Host, Kokkos::SharedHostPinnedSpace>::assignable);
+static_assert(SpaceAccessibility<Default, Kokkos::SharedSpace>::accessible &&
+              SpaceAccessibility<Host, Kokkos::SharedSpace>::accessible);
+static_assert(SpaceAccessibility<Default, Kokkos::SharedHostPinnedSpace>::accessible &&
+              SpaceAccessibility<Host, Kokkos::SharedHostPinnedSpace>::assignable);
 static_assert(SpaceAccessibility<Default, Default::scratch_memory_space>::accessible);
-static_assert(Kokkos::is_device_v<Default::device_type> && !Kokkos::is_execution_space_v<Default::device_type> && !Kokkos::is_memory_space_v<Default>);
+static_assert(Kokkos::is_device_v<Default::device_type> && !Kokkos::is_execution_space_v<Default::device_type> &&
+              !Kokkos::is_memory_space_v<Default>);
 #ifdef KOKKOS_ENABLE_CUDA
-static_assert(!SpaceAccessibility<Host, Kokkos::CudaSpace>::accessible && !SpaceAccessibility<Default, Host>::accessible);
-static_assert(SpaceAccessibility<Default, Kokkos::CudaUVMSpace>::assignable && !SpaceAccessibility<Host, Kokkos::CudaUVMSpace>::assignable);
+static_assert(!SpaceAccessibility<Host, Kokkos::CudaSpace>::accessible &&
+              !SpaceAccessibility<Default, Host>::accessible);
+static_assert(SpaceAccessibility<Default, Kokkos::CudaUVMSpace>::assignable &&
+              !SpaceAccessibility<Host, Kokkos::CudaUVMSpace>::assignable);
 #endif
 
 template <class Exec, class Memory>
 void check_raw_memory() {
   auto* numbers = static_cast<int*>(Kokkos::kokkos_malloc<Memory>("numbers", 100 * sizeof(int)));
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 100), KOKKOS_LAMBDA(int i) { numbers[i] = i; });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, 100), KOKKOS_LAMBDA(int i) { numbers[i] = i; });
   numbers = static_cast<int*>(Kokkos::kokkos_realloc<Memory>(numbers, 100000 * sizeof(int)));
-  EXPECT_EQ(test::count_failures<Exec>(100, KOKKOS_LAMBDA(long i) { return numbers[i] == i; }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                100, KOKKOS_LAMBDA(long i) { return numbers[i] == i; }),
+            0);
   Kokkos::kokkos_free<Memory>(numbers);
   Kokkos::kokkos_free<Memory>(nullptr);
   const Memory space;
@@ -94,9 +102,12 @@ TEST_EVERY_SPACE(Cache, AViewMayBeDroppedUnderItsKernel) {
   const View<int, Exec> wrong("wrong");
   {
     const View<int*, Exec> dropped("dropped", n);
-    Kokkos::parallel_reduce(Kokkos::RangePolicy<Exec>(instances[0], 0, n), KOKKOS_LAMBDA(int i, int& count) {
-      for (int read = 0; read < reads; ++read) count += Kokkos::atomic_load(&dropped(i));
-    }, wrong);
+    Kokkos::parallel_reduce(
+        Kokkos::RangePolicy<Exec>(instances[0], 0, n),
+        KOKKOS_LAMBDA(int i, int& count) {
+          for (int read = 0; read < reads; ++read) count += Kokkos::atomic_load(&dropped(i));
+        },
+        wrong);
   }
   const View<int*, Exec> next(Kokkos::view_alloc("next", instances[1], Kokkos::WithoutInitializing), n);
   Kokkos::deep_copy(instances[1], next, 1);

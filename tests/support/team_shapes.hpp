@@ -25,9 +25,10 @@ void expect_in_every_team(const Predicate& holds, int league_size = 5) {
   const Kokkos::View<int, Exec> failures("failures");
   for (const auto& shape : team_shapes<Exec>(league_size)) {
     Kokkos::deep_copy(failures, 0);
-    Kokkos::parallel_for(shape, KOKKOS_LAMBDA(const Member<Exec>& team) {
-      if (!holds(team)) Kokkos::atomic_inc(&failures());
-    });
+    Kokkos::parallel_for(
+        shape, KOKKOS_LAMBDA(const Member<Exec>& team) {
+          if (!holds(team)) Kokkos::atomic_inc(&failures());
+        });
     EXPECT_EQ(value_of(failures), 0) << "teams of " << shape.team_size() << " x " << shape.impl_vector_length();
   }
 }

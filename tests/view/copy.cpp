@@ -14,8 +14,9 @@ namespace Hooks = Kokkos::Tools::Experimental;
 
 template <class Exec, class V>
 V numbered(V view) {
-  Kokkos::parallel_for(Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {view.extent(0), view.extent(1)}),
-                       KOKKOS_LAMBDA(int i, int j) { view(i, j) = 1000 * i + j; });
+  Kokkos::parallel_for(
+      Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {view.extent(0), view.extent(1)}),
+      KOKKOS_LAMBDA(int i, int j) { view(i, j) = 1000 * i + j; });
   return view;
 }
 
@@ -65,6 +66,12 @@ TEST_EVERY_SPACE(Copy, LayoutsAndTypesConvert) {
   }
 }
 
+TEST_EVERY_SPACE(Copy, ALargeTransposeWithOddSides) {
+  const View<int**, LayoutLeft, Exec> transposed("transposed", 3001, 2903);
+  Kokkos::deep_copy(transposed, numbered<Exec>(View<int**, LayoutRight, Exec>("source", 3001, 2903)));
+  expect_numbered(transposed);
+}
+
 TEST_EVERY_SPACE(Copy, RankOneIgnoresTheLayoutAcrossSpaces) {
   const View<int*, LayoutRight, Host> host("host", 9);
   const View<int*, LayoutLeft, Exec> device("device", 9);
@@ -92,7 +99,8 @@ TEST_EVERY_SPACE(Copy, StridedCopiesAcrossSpacesNeedGranumCopy) {
 
 TEST_EVERY_SPACE(Copy, LargeTransfersArriveWhole) {
   // Several rounds of the staging buffers, and not a whole number of them.
-  const auto host = numbered<Kokkos::DefaultHostExecutionSpace>(View<int**, LayoutRight, Host>("host", test::on_gpu<Exec> ? 12001 : 301, 997));
+  const auto host = numbered<Kokkos::DefaultHostExecutionSpace>(
+      View<int**, LayoutRight, Host>("host", test::on_gpu<Exec> ? 12001 : 301, 997));
   const View<int**, LayoutRight, Exec> device("device", host.layout());
   Kokkos::deep_copy(Exec(), device, host);
   // The source is consumed by the time that the call returns.
@@ -130,7 +138,8 @@ TEST_EVERY_SPACE(Copy, AnInstanceThatCannotReachTheDataIsFenced) {
     Kokkos::deep_copy(cpu, device, 3);
     Kokkos::deep_copy(Exec(), host, 4);
     if (test::on_gpu<Exec>) {
-      EXPECT_THAT(log.fences, testing::ElementsAre(Hooks::device_id(cpu), Hooks::device_id(Exec()), Hooks::device_id(Exec()), Hooks::device_id(cpu)));
+      EXPECT_THAT(log.fences, testing::ElementsAre(Hooks::device_id(cpu), Hooks::device_id(Exec()),
+                                                   Hooks::device_id(Exec()), Hooks::device_id(cpu)));
     }
   }
   EXPECT_EQ(host(99), 4);

@@ -68,8 +68,9 @@ void for_each_pair(const Extents& extents, const A& a, const B& b, const Visit& 
 template <class V>
 Bytes bytes_of(const V& view) {
   Bytes bytes(view.span() * sizeof(typename V::value_type));
-  Kokkos::deep_copy(View<unsigned char*, Kokkos::HostSpace>(bytes.data(), bytes.size()),
-                    View<unsigned char*, typename V::memory_space>(reinterpret_cast<unsigned char*>(view.data()), bytes.size()));
+  Kokkos::deep_copy(
+      View<unsigned char*, Kokkos::HostSpace>(bytes.data(), bytes.size()),
+      View<unsigned char*, typename V::memory_space>(reinterpret_cast<unsigned char*>(view.data()), bytes.size()));
   return bytes;
 }
 
@@ -78,8 +79,9 @@ void randomize(const V& view, Random& random) {
   Bytes bytes(view.span() * sizeof(typename V::value_type));
   const std::uint64_t start = random();
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = test::noise(start + i);
-  Kokkos::deep_copy(View<unsigned char*, typename V::memory_space>(reinterpret_cast<unsigned char*>(view.data()), bytes.size()),
-                    View<unsigned char*, Kokkos::HostSpace>(bytes.data(), bytes.size()));
+  Kokkos::deep_copy(
+      View<unsigned char*, typename V::memory_space>(reinterpret_cast<unsigned char*>(view.data()), bytes.size()),
+      View<unsigned char*, Kokkos::HostSpace>(bytes.data(), bytes.size()));
 }
 
 // A View of random extents at a random byte within a random buffer: a subview of a slightly larger one.
@@ -129,7 +131,9 @@ void check_copy_and_fill(Random& random) {
   T value;
   const std::size_t period = std::size_t{1} << random() % 6;
   for (std::size_t i = 0; i < sizeof(T); ++i) value.byte[i] = 17 + i % period;
-  for_each_pair(extents, to.view, to.view, [&](std::size_t t, std::size_t) { std::memcpy(&expected[to.first + t * sizeof(T)], &value, sizeof(T)); });
+  for_each_pair(extents, to.view, to.view, [&](std::size_t t, std::size_t) {
+    std::memcpy(&expected[to.first + t * sizeof(T)], &value, sizeof(T));
+  });
   Kokkos::deep_copy(to.view, value);
   ASSERT_TRUE(bytes_of(to.buffer) == expected) << "filling " << testing::PrintToString(extents);
 }
@@ -149,7 +153,9 @@ void check_resize(Random& random) {
   const Bytes before = bytes_of(old);
   Kokkos::resize(view, n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
   Bytes expected(view.span() * sizeof(T));
-  for_each_pair(common, view, old, [&](std::size_t t, std::size_t f) { std::memcpy(&expected[t * sizeof(T)], &before[f * sizeof(T)], sizeof(T)); });
+  for_each_pair(common, view, old, [&](std::size_t t, std::size_t f) {
+    std::memcpy(&expected[t * sizeof(T)], &before[f * sizeof(T)], sizeof(T));
+  });
   ASSERT_TRUE(bytes_of(view) == expected) << testing::PrintToString(e) << " to " << testing::PrintToString(n);
 }
 

@@ -57,10 +57,13 @@ TEST_EVERY_SPACE(Ownership, ElementsAreConstructedAndDestroyedOnce) {
   constexpr int count = 20000;
   {
     const View<Mortal*, Exec> mortals("mortals", count);
-    EXPECT_EQ(test::count_failures<Exec>(count, KOKKOS_LAMBDA(long i) {
-      mortals(i).deaths = deaths.data();
-      return mortals(i).value == 42;
-    }), 0);
+    EXPECT_EQ(test::count_failures<Exec>(
+                  count,
+                  KOKKOS_LAMBDA(long i) {
+                    mortals(i).deaths = deaths.data();
+                    return mortals(i).value == 42;
+                  }),
+              0);
     const View<Mortal*, Exec> raw(Kokkos::view_alloc("raw", Kokkos::WithoutInitializing), count);
     Kokkos::deep_copy(raw, mortals);
   }

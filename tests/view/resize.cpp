@@ -23,7 +23,9 @@ TEST_EVERY_SPACE(Resize, WithoutInitializingIsOneCopyAndNoFill) {
   }
   EXPECT_EQ(view.label(), "view");
   EXPECT_EQ(view.extent(0), 60U);
-  EXPECT_EQ(test::count_failures<Exec>(90, KOKKOS_LAMBDA(long n) { return view(n % 30, n / 30) == 7; }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                90, KOKKOS_LAMBDA(long n) { return view(n % 30, n / 30) == 7; }),
+            0);
 }
 
 struct Defaulted {
@@ -34,7 +36,9 @@ TEST_EVERY_SPACE(Resize, TheNewPartIsConstructed) {
   View<Defaulted**, Exec> view("view", 3, 4);
   Kokkos::deep_copy(view, Defaulted{1});
   Kokkos::resize(Exec(), view, 5, 6);
-  EXPECT_EQ(test::count_failures<Exec>(30, KOKKOS_LAMBDA(long n) { return view(n % 5, n / 5).value == (n % 5 < 3 && n / 5 < 4 ? 1 : 42); }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                30, KOKKOS_LAMBDA(long n) { return view(n % 5, n / 5).value == (n % 5 < 3 && n / 5 < 4 ? 1 : 42); }),
+            0);
 }
 
 struct Counting {
@@ -92,8 +96,12 @@ TEST_EVERY_SPACE(Realloc, ReleasesFirst) {
   events.clear();
   namespace Hooks = Kokkos::Tools::Experimental;
   const KernelLog log;
-  Hooks::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) { events.append("+").append(label); });
-  Hooks::set_deallocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) { events.append("-").append(label); });
+  Hooks::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+    events.append("+").append(label);
+  });
+  Hooks::set_deallocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+    events.append("-").append(label);
+  });
   Kokkos::realloc(Exec(), view, 9);
   EXPECT_EQ(events, "-view+view");
 }

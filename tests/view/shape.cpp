@@ -20,14 +20,18 @@ static_assert(std::is_same_v<Mixed::HostMirror::value_type, int>);
 static_assert(std::is_trivially_copyable_v<Mixed>);
 static_assert(Kokkos::is_view_v<const Mixed> && !Kokkos::is_view_v<int>);
 
-static_assert(std::is_convertible_v<View<int*>, View<const int*>> && !std::is_constructible_v<View<int*>, View<const int*>>);
+static_assert(std::is_convertible_v<View<int*>, View<const int*>> &&
+              !std::is_constructible_v<View<int*>, View<const int*>>);
 static_assert(std::is_convertible_v<View<int*, LayoutLeft>, View<int*, LayoutRight>>);
 static_assert(!std::is_constructible_v<View<int**, LayoutLeft>, View<int**, LayoutRight>>);
-static_assert(!std::is_constructible_v<View<int**>, View<int*>> && !std::is_constructible_v<View<int[2]>, View<int[3]>>);
-static_assert(Kokkos::is_always_assignable_v<View<int*>, View<int[3]>> && !Kokkos::is_always_assignable_v<View<int[3]>, View<int*>>);
+static_assert(!std::is_constructible_v<View<int**>, View<int*>> &&
+              !std::is_constructible_v<View<int[2]>, View<int[3]>>);
+static_assert(Kokkos::is_always_assignable_v<View<int*>, View<int[3]>> &&
+              !Kokkos::is_always_assignable_v<View<int[3]>, View<int*>>);
 
 template <class Parent, class Data, class Layout, class... Slices>
-constexpr bool slices_to = std::is_same_v<Kokkos::Subview<Parent, Slices...>, View<Data, Layout, typename Parent::device_type, Kokkos::MemoryTraits<>>>;
+constexpr bool slices_to = std::is_same_v<Kokkos::Subview<Parent, Slices...>,
+                                          View<Data, Layout, typename Parent::device_type, Kokkos::MemoryTraits<>>>;
 using All = decltype(ALL);
 static_assert(slices_to<View<int****, LayoutLeft>, int***, LayoutLeft, Range, All, Range, int>);
 static_assert(slices_to<View<int****, LayoutLeft>, int***, LayoutStride, All, Range, All, int>);
@@ -48,13 +52,17 @@ TEST_EVERY_SPACE(View, IndicesFollowTheLayout) {
   const View<int** [3], LayoutLeft, Exec> left("left", 4, 5);
   const View<int***, LayoutRight, Exec> right("right", 4, 5, 3);
   const View<int***, LayoutStride, Exec> strided("strided", LayoutStride(4, 2, 5, 30, 3, 9));
-  EXPECT_EQ(test::count_failures<Exec>(60, KOKKOS_LAMBDA(long n) {
-    const long i = n % 4;
-    const auto j = static_cast<short>(n / 4 % 5);
-    const auto k = static_cast<unsigned>(n / 20);
-    return &left(i, j, k) == left.data() + n && &right(i, j, k) == right.data() + i * 15 + j * 3L + k &&
-           &strided(i, j, k) == strided.data() + i * 2 + j * 30L + k * 9L && &left.access(i, j, k, 0, 0) == &left(i, j, k) && left(i, j, k) == 0;
-  }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                60,
+                KOKKOS_LAMBDA(long n) {
+                  const long i = n % 4;
+                  const auto j = static_cast<short>(n / 4 % 5);
+                  const auto k = static_cast<unsigned>(n / 20);
+                  return &left(i, j, k) == left.data() + n && &right(i, j, k) == right.data() + i * 15 + j * 3L + k &&
+                         &strided(i, j, k) == strided.data() + i * 2 + j * 30L + k * 9L &&
+                         &left.access(i, j, k, 0, 0) == &left(i, j, k) && left(i, j, k) == 0;
+                }),
+            0);
 }
 
 TEST_EVERY_SPACE(View, RanksZeroAndEight) {
@@ -62,7 +70,9 @@ TEST_EVERY_SPACE(View, RanksZeroAndEight) {
   const View<char***** [2][1][2], LayoutLeft, Exec> deep("deep", 2, 1, 2, 1, 3);
   EXPECT_EQ(scalar.size(), 1U);
   EXPECT_EQ(deep.size(), 48U);
-  EXPECT_EQ(test::count_failures<Exec>(1, KOKKOS_LAMBDA(long) { return scalar() == 0 && &deep(1, 0, 1, 0, 2, 1, 0, 1) == deep.data() + 47; }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                1, KOKKOS_LAMBDA(long) { return scalar() == 0 && &deep(1, 0, 1, 0, 2, 1, 0, 1) == deep.data() + 47; }),
+            0);
 }
 
 TEST_EVERY_SPACE(View, SpansOfOddShapes) {
@@ -77,7 +87,9 @@ TEST_EVERY_SPACE(View, SpansOfOddShapes) {
   EXPECT_EQ(padded.span(), 0U);
   Kokkos::deep_copy(past_the_end, padded);
   Kokkos::deep_copy(past_the_end, 7);
-  EXPECT_EQ(test::count_failures<Exec>(60, KOKKOS_LAMBDA(long n) { return matrix.data()[n] == 0; }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                60, KOKKOS_LAMBDA(long n) { return matrix.data()[n] == 0; }),
+            0);
 }
 
 TEST_EVERY_SPACE(View, PaddingAlignsRowsAndSurvivesMirroring) {
@@ -95,12 +107,16 @@ TEST_EVERY_SPACE(View, SubviewsShareElements) {
   EXPECT_EQ(part.label(), "parent");
   EXPECT_EQ(parent.use_count(), 2);
   EXPECT_EQ(part.size(), 48U);
-  EXPECT_EQ(test::count_failures<Exec>(48, KOKKOS_LAMBDA(long n) {
-    const long i = n % 2, j = n / 2 % 6, k = n / 12;
-    const auto line = Kokkos::subview(part, i, ALL, k);
-    const View<const int**, LayoutStride, Exec> plane(parent, i + 1, 2, ALL, ALL);
-    return &part(i, j, k) == &parent(i + 1, 2, j, k + 3) && &line[j] == &part(i, j, k) && &plane(j, k + 3) == &line(j);
-  }), 0);
+  EXPECT_EQ(test::count_failures<Exec>(
+                48,
+                KOKKOS_LAMBDA(long n) {
+                  const long i = n % 2, j = n / 2 % 6, k = n / 12;
+                  const auto line = Kokkos::subview(part, i, ALL, k);
+                  const View<const int**, LayoutStride, Exec> plane(parent, i + 1, 2, ALL, ALL);
+                  return &part(i, j, k) == &parent(i + 1, 2, j, k + 3) && &line[j] == &part(i, j, k) &&
+                         &plane(j, k + 3) == &line(j);
+                }),
+            0);
 }
 
 TEST(View, ConversionsKeepExtentsAndStrides) {
@@ -131,11 +147,12 @@ TEST(View, WrapsTheCallersMemory) {
 TEST_EVERY_SPACE(View, AtomicTraitLosesNoUpdate) {
   const View<long*, Exec> counts("counts", 3);
   const View<long*, Exec, Kokkos::MemoryTraits<Kokkos::Atomic | Kokkos::Unmanaged>> atomic = counts;
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 30000), KOKKOS_LAMBDA(int i) {
-    atomic(0) += i;
-    atomic(1)++;
-    atomic(2) |= 1L << (i % 40);
-  });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, 30000), KOKKOS_LAMBDA(int i) {
+        atomic(0) += i;
+        atomic(1)++;
+        atomic(2) |= 1L << (i % 40);
+      });
   const auto host = test::on_host(counts);
   EXPECT_EQ(host(0), 29999L * 15000);
   EXPECT_EQ(host(1), 30000);
@@ -145,8 +162,10 @@ TEST_EVERY_SPACE(View, AtomicTraitLosesNoUpdate) {
 TEST_EVERY_SPACE(View, BadExtentsAreNamed) {
   using Matrix = View<double**, Exec>;
   EXPECT_THAT(test::thrown_by([] { return Matrix("negative", 3, -1); }), mentions("\"negative\"", "extent 1 is -1"));
-  EXPECT_THAT(test::thrown_by([] { return Matrix("vast", 1L << 32, 1L << 32); }), mentions("\"vast\"", "4294967296 x 4294967296"));
-  EXPECT_THAT(test::thrown_by([] { return Matrix("greedy", 1L << 28, 1L << 28); }), mentions("out of memory", "\"greedy\"", "576460752303423488 bytes"));
+  EXPECT_THAT(test::thrown_by([] { return Matrix("vast", 1L << 32, 1L << 32); }),
+              mentions("\"vast\"", "4294967296 x 4294967296"));
+  EXPECT_THAT(test::thrown_by([] { return Matrix("greedy", 1L << 28, 1L << 28); }),
+              mentions("out of memory", "\"greedy\"", "576460752303423488 bytes"));
   EXPECT_EQ(Matrix("empty", 1L << 62, 0).span(), 0U);
   EXPECT_EQ(test::on_host(Matrix("after", 2, 2))(1, 1), 0);
 }
@@ -163,7 +182,8 @@ TEST(ViewDeathTest, ShapesThatContradictTheTypeStop) {
 template <class Exec>
 void write_past_the_end() {
   const View<int**, Exec> grid("grid", 2, 3);
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 1), KOKKOS_LAMBDA(int) { grid(1, 3) = 1; });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, 1), KOKKOS_LAMBDA(int) { grid(1, 3) = 1; });
   Kokkos::fence();
 }
 

@@ -13,7 +13,8 @@ inline constexpr std::size_t max_argument_bytes = ~std::size_t{0};
 
 template <class Driver, class Functor, unsigned MaxThreads, unsigned MinBlocks>
 const void* kernel_entry() {
-  static_assert(sizeof(Functor) == 0, "this file launches a GPU kernel but nvcc does not compile it; link its target to Kokkos::kokkos");
+  static_assert(sizeof(Functor) == 0,
+                "this file launches a GPU kernel but nvcc does not compile it; link its target to Kokkos::kokkos");
   return nullptr;
 }
 

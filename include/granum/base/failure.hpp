@@ -67,9 +67,9 @@ KOKKOS_FORCEINLINE_FUNCTION void printf(const char* format, Args... args) {
 #define KOKKOS_ASSERT(...)
 #else
 // A block, not an expression: programs write it with and without a semicolon.
-#define KOKKOS_ASSERT(...)                                                                                \
-  {                                                                                                       \
-    if (!bool(__VA_ARGS__))                                                                               \
+#define KOKKOS_ASSERT(...)                                                                                 \
+  {                                                                                                        \
+    if (!bool(__VA_ARGS__))                                                                                \
       ::Kokkos::abort(__FILE__ ":" GRANUM_QUOTE(__LINE__) ": assertion `" #__VA_ARGS__ "` does not hold"); \
   }
 #endif

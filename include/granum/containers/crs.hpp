@@ -8,7 +8,8 @@
 namespace Kokkos {
 
 // Row r is entries(row_map(r)) up to entries(row_map(r + 1)). Arg1 is a layout or a space, and Arg2 then a space.
-template <class DataType, class Arg1, class Arg2 = void, class SizeType = typename ViewTraits<DataType*, Arg1, Arg2>::size_type>
+template <class DataType, class Arg1, class Arg2 = void,
+          class SizeType = typename ViewTraits<DataType*, Arg1, Arg2>::size_type>
 class Crs {
   using traits = ViewTraits<DataType*, Arg1, Arg2>;
 
@@ -99,7 +100,8 @@ namespace Kokkos {
 
 // Allocates `offsets`, one longer than `counts`, and returns the total.
 template <class Offsets, class Counts>
-typename Offsets::value_type get_crs_row_map_from_counts(Offsets& offsets, const Counts& counts, std::string_view label = "row_map") {
+typename Offsets::value_type get_crs_row_map_from_counts(Offsets& offsets, const Counts& counts,
+                                                         std::string_view label = "row_map") {
   offsets = Offsets(view_alloc(WithoutInitializing, label), counts.size() + 1);
   typename Offsets::value_type total = 0;
   Kokkos::parallel_scan("Kokkos::Crs::row_map", RangePolicy<typename Offsets::execution_space>(0, offsets.size()),
@@ -123,11 +125,13 @@ void count_and_fill_crs(Graph& graph, typename Graph::size_type rows, const Func
 
 // Allocates `counts`, and counts for each row how many entries name it.
 template <class Counts, class D, class A1, class A2, class S>
-void get_crs_transpose_counts(Counts& counts, const Crs<D, A1, A2, S>& graph, std::string_view label = "transpose_counts") {
+void get_crs_transpose_counts(Counts& counts, const Crs<D, A1, A2, S>& graph,
+                              std::string_view label = "transpose_counts") {
   using Graph = Crs<D, A1, A2, S>;
   const RangePolicy<typename Graph::execution_space> each_row(0, graph.numRows());
   counts = Counts(label, graph.numRows());
-  Kokkos::parallel_for("Kokkos::Crs::transpose_counts", each_row, granum::detail::VisitColumns<Graph, Counts, Graph>{graph, counts, {}});
+  Kokkos::parallel_for("Kokkos::Crs::transpose_counts", each_row,
+                       granum::detail::VisitColumns<Graph, Counts, Graph>{graph, counts, {}});
   each_row.space().fence("Kokkos::Crs: the counts are ready");
 }
 
@@ -140,9 +144,11 @@ void transpose_crs(Crs<D, A1, A2, S>& transposed, const Crs<D, A1, A2, S>& graph
   Counts counts;
   get_crs_transpose_counts(counts, graph, "Kokkos::Crs::counts");
   Graph built;
-  built.entries = typename Graph::entries_type("transpose_entries", get_crs_row_map_from_counts(built.row_map, counts, "transpose_row_map"));
+  built.entries = typename Graph::entries_type("transpose_entries",
+                                               get_crs_row_map_from_counts(built.row_map, counts, "transpose_row_map"));
   Kokkos::deep_copy(each_row.space(), counts, 0);
-  Kokkos::parallel_for("Kokkos::Crs::transpose", each_row, granum::detail::VisitColumns<Graph, Counts, Graph>{graph, counts, built});
+  Kokkos::parallel_for("Kokkos::Crs::transpose", each_row,
+                       granum::detail::VisitColumns<Graph, Counts, Graph>{graph, counts, built});
   each_row.space().fence("Kokkos::Crs: the graph is ready");
   transposed = built;
 }

@@ -13,7 +13,9 @@ namespace granum::detail {
 // unless it is a single row.
 template <class RowMap, class Offsets>
 struct PlaceBoundaries {
-  KOKKOS_FUNCTION double cost_before(std::size_t row) const { return static_cast<double>(row_map(row) - row_map(0)) + row_cost * static_cast<double>(row); }
+  KOKKOS_FUNCTION double cost_before(std::size_t row) const {
+    return static_cast<double>(row_map(row) - row_map(0)) + row_cost * static_cast<double>(row);
+  }
 
   KOKKOS_FUNCTION void operator()(std::size_t boundary) const {
     const std::size_t blocks = offsets.size() - 1;
@@ -62,7 +64,8 @@ struct GraphRowViewConst {
   KOKKOS_FUNCTION GraphRowViewConst(ordinal_type* first, const ordinal_type& stride, const ordinal_type& count)
       : length(count), first_(first), stride_(stride) {}
   template <std::integral Offset>
-  KOKKOS_FUNCTION GraphRowViewConst(const typename Graph::entries_type& entries, const ordinal_type& stride, const ordinal_type& count, const Offset& offset)
+  KOKKOS_FUNCTION GraphRowViewConst(const typename Graph::entries_type& entries, const ordinal_type& stride,
+                                    const ordinal_type& count, const Offset& offset)
       : length(count), first_(entries.data() + offset * entries.stride(0)), stride_(stride * entries.stride(0)) {}
 
   KOKKOS_FUNCTION ordinal_type& colidx(const ordinal_type& k) const { return first_[k * stride_]; }
@@ -93,7 +96,8 @@ class StaticCrsGraph {
   using entries_type = View<DataType*, array_layout, device_type, memory_traits>;
   using row_map_type = View<const size_type*, array_layout, device_type, memory_traits>;
   using row_block_type = row_map_type;
-  using host_mirror_type = StaticCrsGraph<DataType, array_layout, typename entries_type::host_mirror_type::device_type, memory_traits, SizeType>;
+  using host_mirror_type = StaticCrsGraph<DataType, array_layout, typename entries_type::host_mirror_type::device_type,
+                                          memory_traits, SizeType>;
   using HostMirror = host_mirror_type;
 
   StaticCrsGraph() = default;
@@ -117,13 +121,18 @@ class StaticCrsGraph {
 
   // Sets row_block_offsets to `blocks` + 1 row numbers. A row costs its length plus `row_cost`.
   void create_block_partitioning(size_type blocks, size_type row_cost = 4) {
-    static_assert(!memory_traits::is_unmanaged, "create_block_partitioning: an unmanaged graph cannot own the offsets; partition the graph it came from");
+    static_assert(
+        !memory_traits::is_unmanaged,
+        "create_block_partitioning: an unmanaged graph cannot own the offsets; partition the graph it came from");
     if (blocks < 1)
-      granum::detail::raise("create_block_partitioning: \"%s\" cannot be cut into %ld blocks; ask for 1 or more", entries.label().c_str(), static_cast<long>(blocks));
+      granum::detail::raise("create_block_partitioning: \"%s\" cannot be cut into %ld blocks; ask for 1 or more",
+                            entries.label().c_str(), static_cast<long>(blocks));
     using Offsets = View<size_type*, array_layout, device_type>;
     const Offsets offsets(view_alloc(WithoutInitializing, "Kokkos::StaticCrsGraph::row_block_offsets"), blocks + 1UL);
-    Kokkos::parallel_for("Kokkos::StaticCrsGraph::create_block_partitioning", RangePolicy<execution_space>(0, offsets.size()),
-                         granum::detail::PlaceBoundaries<row_map_type, Offsets>{row_map, offsets, static_cast<std::size_t>(numRows()), static_cast<double>(row_cost)});
+    Kokkos::parallel_for("Kokkos::StaticCrsGraph::create_block_partitioning",
+                         RangePolicy<execution_space>(0, offsets.size()),
+                         granum::detail::PlaceBoundaries<row_map_type, Offsets>{
+                             row_map, offsets, static_cast<std::size_t>(numRows()), static_cast<double>(row_cost)});
     execution_space().fence("Kokkos::StaticCrsGraph: the partition is ready");
     row_block_offsets = offsets;
   }
@@ -138,7 +147,8 @@ template <class Graph, class Row>
 typename Graph::staticcrsgraph_type create_staticcrsgraph(std::string_view label, const std::vector<Row>& rows) {
   using Size = typename Graph::size_type;
   constexpr bool has_entries = !std::is_arithmetic_v<Row>;
-  const View<Size*, typename Graph::array_layout, typename Graph::device_type> row_map(view_alloc(WithoutInitializing, label), rows.size() + 1);
+  const View<Size*, typename Graph::array_layout, typename Graph::device_type> row_map(
+      view_alloc(WithoutInitializing, label), rows.size() + 1);
   const auto host_map = Kokkos::create_mirror_view(row_map);
   host_map(0) = 0;
   for (std::size_t r = 0; r < rows.size(); ++r) {
@@ -149,8 +159,10 @@ typename Graph::staticcrsgraph_type create_staticcrsgraph(std::string_view label
       length = static_cast<long>(rows[r]);
     const auto end = static_cast<long>(host_map(r)) + length;
     if (length < 0 || static_cast<long>(static_cast<Size>(end)) != end)
-      granum::detail::raise("create_staticcrsgraph: row %zu of \"%s\" has length %ld and would end at %ld; give lengths of 0 or more, and a size type that holds their sum",
-                            r, std::string(label).c_str(), length, end);
+      granum::detail::raise(
+          "create_staticcrsgraph: row %zu of \"%s\" has length %ld and would end at %ld; give lengths of 0 or more, "
+          "and a size type that holds their sum",
+          r, std::string(label).c_str(), length, end);
     host_map(r + 1) = static_cast<Size>(end);
   }
   Kokkos::deep_copy(row_map, host_map);
@@ -172,7 +184,8 @@ auto create_mirror(const StaticCrsGraph<D, A1, A2, T, S>& graph) {
   using granum::detail::filled_mirror;
   using Mirror = typename StaticCrsGraph<D, A1, A2, T, S>::host_mirror_type;
   using Owning = MemoryTraits<Mirror::memory_traits::impl_value & ~unsigned{Unmanaged}>;
-  StaticCrsGraph<D, typename Mirror::array_layout, typename Mirror::device_type, Owning, S> mirror(filled_mirror(graph.entries), filled_mirror(graph.row_map));
+  StaticCrsGraph<D, typename Mirror::array_layout, typename Mirror::device_type, Owning, S> mirror(
+      filled_mirror(graph.entries), filled_mirror(graph.row_map));
   mirror.row_block_offsets = filled_mirror(graph.row_block_offsets);
   return mirror;
 }
@@ -191,7 +204,8 @@ std::remove_const_t<D> maximum_entry(const StaticCrsGraph<D, A1, A2, T, S>& grap
   using Graph = StaticCrsGraph<D, A1, A2, T, S>;
   std::remove_const_t<D> largest = 0;
   if (!graph.entries.empty())
-    Kokkos::parallel_reduce("Kokkos::maximum_entry", RangePolicy<typename Graph::execution_space>(0, graph.entries.size()),
+    Kokkos::parallel_reduce("Kokkos::maximum_entry",
+                            RangePolicy<typename Graph::execution_space>(0, graph.entries.size()),
                             granum::detail::LargestEntry<typename Graph::entries_type>{graph.entries}, Max<D>(largest));
   return largest;
 }

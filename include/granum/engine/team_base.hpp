@@ -34,7 +34,9 @@ class TeamBase {
   KOKKOS_FUNCTION int league_size() const noexcept { return league_size_; }
 
   KOKKOS_FUNCTION const scratch_memory_space& team_shmem() const { return team_scratch(0); }
-  KOKKOS_FUNCTION const scratch_memory_space& team_scratch(int level) const { return scratch_.impl_select(level, 1, 0); }
+  KOKKOS_FUNCTION const scratch_memory_space& team_scratch(int level) const {
+    return scratch_.impl_select(level, 1, 0);
+  }
   KOKKOS_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
     return scratch_.impl_select(level, self().team_size(), self().team_rank());
   }

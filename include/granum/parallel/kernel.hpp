@@ -58,10 +58,12 @@ struct Signature;
 template <class Functor, class Tag, int... D, class... Rest>
 struct Signature<Functor, Tag, std::integer_sequence<int, D...>, TypeList<Rest...>> {
   template <class Index>
-  static constexpr bool accepts = GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, typename Repeat<Index, D>::type..., Rest...>;
+  static constexpr bool accepts =
+      GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, typename Repeat<Index, D>::type..., Rest...>;
   template <class Index>
   static constexpr bool accepts_whole =
-      !GRANUM_IS_DEVICE_LAMBDA(Functor) && takes_whole<Functor, Tag, TypeList<typename Repeat<Index, D>::type...>, TypeList<Rest...>>;
+      !GRANUM_IS_DEVICE_LAMBDA(Functor) &&
+      takes_whole<Functor, Tag, TypeList<typename Repeat<Index, D>::type...>, TypeList<Rest...>>;
 };
 
 // A kernel over a box. `Rest` lists what the functor takes after its indices.
@@ -81,8 +83,9 @@ struct KernelOf {
       return false;
   }();
 
-  using Form = BoxForm<Caller<typename Policy::work_tag, Policy::execution_space::impl_on_gpu>, typename Policy::launch_bounds,
-                       Index, std::conditional_t<counts_in_int, int, Index>, Policy::impl_first_fastest, Dimensions>;
+  using Form =
+      BoxForm<Caller<typename Policy::work_tag, Policy::execution_space::impl_on_gpu>, typename Policy::launch_bounds,
+              Index, std::conditional_t<counts_in_int, int, Index>, Policy::impl_first_fastest, Dimensions>;
 
   static Box shape(const Policy& policy, const Functor&, std::string_view label) {
     const Box box = policy.impl_shape();
@@ -95,10 +98,12 @@ template <class... Args, class Functor, class... Rest>
 struct KernelOf<Kokkos::TeamPolicy<Args...>, Functor, TypeList<Rest...>> {
   using Policy = Kokkos::TeamPolicy<Args...>;
   using Form = LeagueFormOf<Policy>;
-  static constexpr bool callable =
-      GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, typename Policy::work_tag, typename Policy::member_type&, Rest...>;
+  static constexpr bool callable = GRANUM_IS_DEVICE_LAMBDA(Functor) ||
+                                   Callable<Functor, typename Policy::work_tag, typename Policy::member_type&, Rest...>;
 
-  static League shape(const Policy& policy, const Functor& functor, std::string_view) { return policy.impl_shape(functor); }
+  static League shape(const Policy& policy, const Functor& functor, std::string_view) {
+    return policy.impl_shape(functor);
+  }
 };
 
 // Tells tools of a kernel's begin and end.

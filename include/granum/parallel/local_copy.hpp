@@ -2,6 +2,7 @@
 #pragma once
 
 #include <granum/parallel/nested.hpp>
+#include <granum/runtime/runs.hpp>
 #include <granum/view/deep_copy.hpp>
 
 namespace granum::detail {
@@ -50,7 +51,8 @@ KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From
       for (int r = 0; r != rank; ++r) step(r, r == rank - 1);
     else
       for (int r = rank - 1; r >= 0; --r) step(r, r == 0);
-    element_at<To>(target) = static_cast<const typename std::remove_cvref_t<decltype(*source)>&>(element_at<From>(source));
+    element_at<To>(target) =
+        static_cast<const typename std::remove_cvref_t<decltype(*source)>&>(element_at<From>(source));
   });
 }
 
@@ -74,22 +76,6 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_quads(const Team& team, Quad* to, const Qu
   team.template impl_for<Level::team_vector>(batches * batch, count, [=](std::size_t i) { to[i] = from[i]; });
 }
 
-// memset where all bytes are equal, as for zero: it uses the widest stores that the CPU has, whatever the build's flags.
-template <class T>
-[[gnu::always_inline]] inline void fill_on_host(T* to, const T& given, std::size_t count) {
-  const T value = given;
-  if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
-    std::uint64_t bits = 0;
-    __builtin_memcpy(&bits, &value, sizeof(T));
-    const auto byte = static_cast<unsigned char>(bits);
-    if (bits == byte * (0x0101010101010101U >> (64 - 8 * sizeof(T)))) {
-      __builtin_memset(to, byte, count * sizeof(T));
-      return;
-    }
-  }
-  for (std::size_t i = 0; i < count; ++i) to[i] = value;
-}
-
 // Copies or, with a `Fill` source, repeats one value over adjacent elements.
 template <bool Fill, class Team, class T>
 KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from, std::size_t count) {
@@ -97,11 +83,13 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from
 #ifdef GRANUM_DEVICE_PASS
   if constexpr (sizeof(Quad) % sizeof(T) == 0) {
     constexpr std::size_t per_quad = sizeof(Quad) / sizeof(T);
-    if ((reinterpret_cast<std::uintptr_t>(to) | (Fill ? 0 : reinterpret_cast<std::uintptr_t>(from))) % sizeof(Quad) == 0) {
+    if ((reinterpret_cast<std::uintptr_t>(to) | (Fill ? 0 : reinterpret_cast<std::uintptr_t>(from))) % sizeof(Quad) ==
+        0) {
       auto* const quads = reinterpret_cast<Quad*>(to);
       if constexpr (Fill) {
         Quad pattern = {};
-        for (std::size_t i = 0; i < per_quad; ++i) __builtin_memcpy(reinterpret_cast<char*>(&pattern) + i * sizeof(T), from, sizeof(T));
+        for (std::size_t i = 0; i < per_quad; ++i)
+          __builtin_memcpy(reinterpret_cast<char*>(&pattern) + i * sizeof(T), from, sizeof(T));
         team.template impl_for<Level::team_vector>(begin, count / per_quad, [=](std::size_t i) { quads[i] = pattern; });
       } else {
         copy_quads(team, quads, reinterpret_cast<const Quad*>(from), count / per_quad);
@@ -116,29 +104,34 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from
     count = count * (team.team_rank() + 1) / team.team_size() - begin;
   }
   if constexpr (Fill)
-    fill_on_host(to + begin, *from, count);
-  else if (count != 0)
-    __builtin_memmove(static_cast<void*>(to + begin), from + begin, count * sizeof(T));
+    host::fill_run(to + begin, *from, count);
+  else
+    host::copy_run(to + begin, from + begin, count * sizeof(T));
 #endif
 }
 
 template <class To>
-inline constexpr bool moves_as_bytes = std::is_trivially_copyable_v<typename To::value_type> && !To::memory_traits::is_atomic;
+inline constexpr bool moves_as_bytes =
+    std::is_trivially_copyable_v<typename To::value_type> && !To::memory_traits::is_atomic;
 
 template <class Team, class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION void copy_locally(const Team& team, const To& to, const From& from) {
-  static_assert(!std::is_const_v<typename To::value_type>, "local_deep_copy: the destination's elements are const; the destination comes first");
+  static_assert(!std::is_const_v<typename To::value_type>,
+                "local_deep_copy: the destination's elements are const; the destination comes first");
   if (to.data() == nullptr) return;
   if constexpr (ViewPair<To, From>) {
-    static_assert(To::traits::rank == From::traits::rank, "local_deep_copy: the Views differ in rank; take a subview of the larger one");
+    static_assert(To::traits::rank == From::traits::rank,
+                  "local_deep_copy: the Views differ in rank; take a subview of the larger one");
     bool same_order = true;
     for (int r = 0; r != To::dimension::rank; ++r) {
       if (to.extent(r) != from.extent(r))
-        fail_anywhere("local_deep_copy: extent %d is %lu in the destination but %lu in the source; take subviews of equal size", r,
-                      to.extent(r), from.extent(r));
+        fail_anywhere(
+            "local_deep_copy: extent %d is %lu in the destination but %lu in the source; take subviews of equal size",
+            r, to.extent(r), from.extent(r));
       same_order &= to.stride(r) == from.stride(r) || to.extent(r) == 1;
     }
-    if constexpr (moves_as_bytes<To> && moves_as_bytes<From> && std::is_same_v<typename To::value_type, typename From::non_const_value_type>)
+    if constexpr (moves_as_bytes<To> && moves_as_bytes<From> &&
+                  std::is_same_v<typename To::value_type, typename From::non_const_value_type>)
       if (same_order && to.span_is_contiguous()) return copy_run<false>(team, to.data(), from.data(), to.size());
     copy_elementwise(team, to, from);
   } else {

@@ -21,7 +21,8 @@ struct NestedResult {
 };
 
 template <class Value, class Functor, class Argument>
-KOKKOS_FORCEINLINE_FUNCTION decltype(auto) nested_operation([[maybe_unused]] const Functor& functor, [[maybe_unused]] const Argument& argument) {
+KOKKOS_FORCEINLINE_FUNCTION decltype(auto) nested_operation([[maybe_unused]] const Functor& functor,
+                                                            [[maybe_unused]] const Argument& argument) {
   if constexpr (Kokkos::Reducer<Argument>)
     return argument;
   else if constexpr (FunctorOperation<Functor, void, Value, false>::is_sum)
@@ -44,20 +45,21 @@ template <class Argument>
 using NestedValue = std::remove_cvref_t<decltype(nested_place(std::declval<Argument&>()))>;
 
 template <Level L, class Member, class Operation, class Value, class Place>
-KOKKOS_FORCEINLINE_FUNCTION void finish_nested(const Member& member, const Operation& operation, Value& value, Place& place) {
+KOKKOS_FORCEINLINE_FUNCTION void finish_nested(const Member& member, const Operation& operation, Value& value,
+                                               Place& place) {
   member.template impl_reduce<L>(operation, value);
   if constexpr (requires { operation.final(value); }) operation.final(value);
   place = value;
 }
 
 template <class Policy, class Functor, int... P, class... Arguments>
-KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Policy& policy, const Functor& functor, std::integer_sequence<int, P...>,
-                                               Arguments&... arguments) {
+KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Policy& policy, const Functor& functor,
+                                               std::integer_sequence<int, P...>, Arguments&... arguments) {
   Slots<std::integer_sequence<int, P...>, NestedValue<Arguments>...> values{
       {identity_of(nested_operation<NestedValue<Arguments>>(functor, arguments))}...};
   policy.for_each(functor, slot<P>(values)...);
-  (finish_nested<Policy::level>(policy.member, nested_operation<NestedValue<Arguments>>(functor, arguments), slot<P>(values),
-                                nested_place(arguments)),
+  (finish_nested<Policy::level>(policy.member, nested_operation<NestedValue<Arguments>>(functor, arguments),
+                                slot<P>(values), nested_place(arguments)),
    ...);
 }
 
@@ -80,18 +82,22 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Policy& policy, const Fun
 }
 
 template <granum::detail::Level L, class Index, class Member, class Functor, class Total>
-KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, Member>& range, const Functor& functor, Total&& total) {
+KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, Member>& range, const Functor& functor,
+                                   Total&& total) {
   using namespace granum::detail;
   using Value = ValueTypeOf<Functor, void, true, NestedValue<Total>>;
-  static_assert(FitsTotal<Value, NestedValue<Total>>, "parallel_scan: the total's type cannot hold the scanned values; give it their type");
-  nested_place(total) = range.member.template impl_scan<L>(range.start, range.end, functor, nested_operation<Value>(functor, total));
+  static_assert(FitsTotal<Value, NestedValue<Total>>,
+                "parallel_scan: the total's type cannot hold the scanned values; give it their type");
+  nested_place(total) =
+      range.member.template impl_scan<L>(range.start, range.end, functor, nested_operation<Value>(functor, total));
   if constexpr (L == Level::vector) range.member.impl_sync_lanes();
 }
 
 template <granum::detail::Level L, class Index, class Member, class Functor>
 KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, Member>& range, const Functor& functor) {
   using Value = granum::detail::ValueTypeOf<Functor, void, true>;
-  static_assert(!std::is_void_v<Value>, "parallel_scan: spell out the type of the functor's running value, or pass a total");
+  static_assert(!std::is_void_v<Value>,
+                "parallel_scan: spell out the type of the functor's running value, or pass a total");
   if constexpr (!std::is_void_v<Value>) {
     auto total = Value();
     Kokkos::parallel_scan(range, functor, total);

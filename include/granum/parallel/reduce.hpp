@@ -50,7 +50,8 @@ void parallel_reduce(std::string_view label, const Given& given, const Functor& 
   if constexpr (valid) {
     const Dispatch dispatch{policy.space().impl_executor(), label};
     const KernelActivity activity(Activity::parallel_reduce, dispatch, signature_naming<Functor>());
-    EngineOf<Exec>::template run_reduce<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor, reduction);
+    EngineOf<Exec>::template run_reduce<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor,
+                                                               reduction);
   }
 }
 

@@ -49,17 +49,17 @@ struct ReducerOperation {
 };
 
 // Calls a functor's own init, join or final, with the work tag if it takes one. `exists` tells whether it has any.
-#define GRANUM_FUNCTOR_HOOK(Name, member)                                                              \
-  template <class Functor, class Tag, class... Args>                                                   \
-  struct Name {                                                                                        \
-    static constexpr bool tagged = requires(const Functor& f, Args... args) { f.member(Tag{}, args...); }; \
+#define GRANUM_FUNCTOR_HOOK(Name, member)                                                                     \
+  template <class Functor, class Tag, class... Args>                                                          \
+  struct Name {                                                                                               \
+    static constexpr bool tagged = requires(const Functor& f, Args... args) { f.member(Tag{}, args...); };    \
     static constexpr bool exists = tagged || requires(const Functor& f, Args... args) { f.member(args...); }; \
-    KOKKOS_FUNCTION static void call(const Functor& f, Args... args) {                                 \
-      if constexpr (tagged)                                                                            \
-        f.member(Tag{}, args...);                                                                      \
-      else                                                                                             \
-        f.member(args...);                                                                             \
-    }                                                                                                  \
+    KOKKOS_FUNCTION static void call(const Functor& f, Args... args) {                                        \
+      if constexpr (tagged)                                                                                   \
+        f.member(Tag{}, args...);                                                                             \
+      else                                                                                                    \
+        f.member(args...);                                                                                    \
+    }                                                                                                         \
   };
 GRANUM_FUNCTOR_HOOK(InitHook, init)
 GRANUM_FUNCTOR_HOOK(JoinHook, join)
@@ -228,10 +228,13 @@ concept LastingResult = ViewLike<Plain> || Kokkos::Reducer<Plain> || std::is_poi
 
 template <class Exec, ViewLike V>
 auto destination_of(const V& view) {
-  static_assert(Exec::impl_on_gpu || host_reaches(V::memory_space::impl_kind),
-                "parallel_reduce, parallel_scan: the result is in device memory, which a host execution space cannot write");
-  static_assert(!std::is_const_v<typename V::value_type>, "parallel_reduce, parallel_scan: the result's elements are const");
-  if (view.data() == nullptr && view.size() != 0) fail("a reduction's result View has no memory; give it a label when you make it");
+  static_assert(
+      Exec::impl_on_gpu || host_reaches(V::memory_space::impl_kind),
+      "parallel_reduce, parallel_scan: the result is in device memory, which a host execution space cannot write");
+  static_assert(!std::is_const_v<typename V::value_type>,
+                "parallel_reduce, parallel_scan: the result's elements are const");
+  if (view.data() == nullptr && view.size() != 0)
+    fail("a reduction's result View has no memory; give it a label when you make it");
   constexpr bool on_gpu = Exec::impl_on_gpu && gpu_reaches(V::memory_space::impl_kind);
   using T = typename V::non_const_value_type;
   return Destination<T>{const_cast<T*>(view.data()), V::traits::rank == 1 ? view.stride(0) : 1, on_gpu, !on_gpu};
@@ -250,7 +253,8 @@ auto destination_of(T& scalar) {
   if constexpr (std::is_pointer_v<T> || std::is_array_v<T>)
     return Destination<std::remove_cvref_t<decltype(*scalar)>>{scalar, 1, false, true};
   else
-    return Destination<std::remove_const_t<T>>{const_cast<std::remove_const_t<T>*>(__builtin_addressof(scalar)), 1, false, true};
+    return Destination<std::remove_const_t<T>>{const_cast<std::remove_const_t<T>*>(__builtin_addressof(scalar)), 1,
+                                               false, true};
 }
 
 template <class Functor>

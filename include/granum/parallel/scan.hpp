@@ -20,7 +20,8 @@ auto scan_of(const Functor& functor, Total& total) {
     auto destination = destination_of<Exec>(total);
     using Stored = typename StoredIn<decltype(destination)>::type;
     using Value = ValueTypeOf<Functor, Tag, true, Stored>;
-    static_assert(FitsTotal<Value, Stored>, "parallel_scan: the total's type cannot hold the scanned values; give it their type");
+    static_assert(FitsTotal<Value, Stored>,
+                  "parallel_scan: the total's type cannot hold the scanned values; give it their type");
     return functor_result<Tag, Value>(functor, destination);
   }
 }
@@ -50,7 +51,8 @@ void parallel_scan(std::string_view label, const Given& given, const Functor& fu
     if constexpr (Kernel::callable) {
       const Dispatch dispatch{policy.space().impl_executor(), label};
       const KernelActivity activity(Activity::parallel_scan, dispatch, signature_naming<Functor>());
-      EngineOf<Exec>::template run_scan<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor, scan);
+      EngineOf<Exec>::template run_scan<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor,
+                                                               scan);
     }
   }
 }

@@ -1,8 +1,8 @@
 // UniqueToken: a small number that no other running iteration holds.
 #pragma once
 
-#include <granum/runtime/startup.hpp>
 #include <granum/parallel/nested.hpp>
+#include <granum/runtime/startup.hpp>
 
 namespace Kokkos::Experimental {
 
@@ -100,8 +100,10 @@ class AcquireTeamUniqueToken {
   using size_type = typename token_type::size_type;
   using team_member_type = typename Policy::member_type;
 
-  KOKKOS_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const team_member_type& team) : tokens_(tokens), team_(team) {
-    single(PerTeam(team_), [&](size_type& value) { value = tokens_.acquire(); }, value_);
+  KOKKOS_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const team_member_type& team)
+      : tokens_(tokens), team_(team) {
+    single(
+        PerTeam(team_), [&](size_type& value) { value = tokens_.acquire(); }, value_);
   }
   KOKKOS_FUNCTION ~AcquireTeamUniqueToken() {
     team_.team_barrier();

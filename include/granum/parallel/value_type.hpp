@@ -45,7 +45,8 @@ using ValueTypeOf = std::conditional_t<std::is_void_v<Found>, Fallback, Found>;
 
 // Whether a scan of `Value`s may be stored in a `Total`: it may not be narrower.
 template <class Value, class Total>
-concept FitsTotal = std::is_same_v<Value, Total> || (std::is_arithmetic_v<Value> && requires(Value value) { Total{value}; }) ||
-                    (std::is_integral_v<Value> && std::is_integral_v<Total> && sizeof(Value) <= sizeof(Total));
+concept FitsTotal =
+    std::is_same_v<Value, Total> || (std::is_arithmetic_v<Value> && requires(Value value) { Total{value}; }) ||
+    (std::is_integral_v<Value> && std::is_integral_v<Total> && sizeof(Value) <= sizeof(Total));
 
 }  // namespace granum::detail

@@ -42,15 +42,18 @@ namespace Kokkos {
 template <class... Args>
 struct MDRangePolicy : granum::detail::PolicyTraits<Args...> {
   using traits = granum::detail::PolicyTraits<Args...>;
-  static_assert(!std::is_void_v<typename traits::iteration_pattern>, "MDRangePolicy: add a Rank to the template arguments");
+  static_assert(!std::is_void_v<typename traits::iteration_pattern>,
+                "MDRangePolicy: add a Rank to the template arguments");
   using execution_space = typename traits::execution_space;
   using execution_policy = MDRangePolicy;
   using member_type = typename traits::index_type;
 
   static constexpr int rank = traits::iteration_pattern::rank;
   static_assert(rank >= 1 && rank <= granum::detail::Box::max_rank, "MDRangePolicy: the Rank must be from 1 to 6");
-  static constexpr Iterate outer_direction = granum::detail::resolve<execution_space>(traits::iteration_pattern::outer_direction);
-  static constexpr Iterate inner_direction = granum::detail::resolve<execution_space>(traits::iteration_pattern::inner_direction);
+  static constexpr Iterate outer_direction =
+      granum::detail::resolve<execution_space>(traits::iteration_pattern::outer_direction);
+  static constexpr Iterate inner_direction =
+      granum::detail::resolve<execution_space>(traits::iteration_pattern::inner_direction);
 
   using array_index_type = std::int64_t;
   using point_type = Array<array_index_type, rank>;
@@ -76,8 +79,9 @@ struct MDRangePolicy : granum::detail::PolicyTraits<Args...> {
       : m_space(space), m_lower(lower.point), m_upper(upper.point), m_tile(tile.point) {
     for (int r = 0; r < rank; ++r)
       if (m_upper[r] < m_lower[r])
-        granum::detail::fail("MDRangePolicy: dimension %d begins at %ld, after its end at %ld; put the lower bounds first",
-                             r, static_cast<long>(m_lower[r]), static_cast<long>(m_upper[r]));
+        granum::detail::fail(
+            "MDRangePolicy: dimension %d begins at %ld, after its end at %ld; put the lower bounds first", r,
+            static_cast<long>(m_lower[r]), static_cast<long>(m_upper[r]));
   }
   template <class... Other>
   MDRangePolicy(const MDRangePolicy<Other...>& other)
@@ -125,7 +129,8 @@ struct MDRangePolicy : granum::detail::PolicyTraits<Args...> {
 template <class L, class U, std::size_t N, class T = int, std::size_t M = 1>
 MDRangePolicy(const L (&)[N], const U (&)[N], const T (&)[M] = {0}) -> MDRangePolicy<Rank<N>>;
 template <class L, class U, std::size_t N, class T = int, std::size_t M = 1>
-MDRangePolicy(const DefaultExecutionSpace&, const L (&)[N], const U (&)[N], const T (&)[M] = {0}) -> MDRangePolicy<Rank<N>>;
+MDRangePolicy(const DefaultExecutionSpace&, const L (&)[N], const U (&)[N], const T (&)[M] = {0})
+    -> MDRangePolicy<Rank<N>>;
 template <granum::detail::OtherThanDefault Exec, class L, class U, std::size_t N, class T = int, std::size_t M = 1>
 MDRangePolicy(const Exec&, const L (&)[N], const U (&)[N], const T (&)[M] = {0}) -> MDRangePolicy<Exec, Rank<N>>;
 

@@ -31,7 +31,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto nested_range(const Member& member, const Begin&
 template <Level L, class Rank, class Member>
 class NestedBox {
   static constexpr int rank = Rank::rank;
-  static constexpr bool first_fastest = resolve<typename Member::execution_space>(Rank::outer_direction) == Kokkos::Iterate::Left;
+  static constexpr bool first_fastest =
+      resolve<typename Member::execution_space>(Rank::outer_direction) == Kokkos::Iterate::Left;
   using Form = BoxForm<typename Member::Call, void, int, int, first_fastest, std::make_integer_sequence<int, rank>>;
 
  public:
@@ -93,20 +94,20 @@ struct Once {
 
 namespace Kokkos {
 
-#define GRANUM_NESTED_POLICIES(Range, MDRange, level)                                                     \
-  template <TeamHandle Member, class Begin, class End>                                                    \
-  KOKKOS_FORCEINLINE_FUNCTION auto Range(const Member& member, const Begin& begin, const End& end) {      \
-    return granum::detail::nested_range<granum::detail::Level::level>(member, begin, end);                \
-  }                                                                                                       \
-  template <TeamHandle Member, class Count>                                                               \
-  KOKKOS_FORCEINLINE_FUNCTION auto Range(const Member& member, const Count& count) {                      \
-    return granum::detail::nested_range<granum::detail::Level::level>(member, decltype(+count)(0), +count); \
-  }                                                                                                       \
-  template <class R, class Member>                                                                        \
+#define GRANUM_NESTED_POLICIES(Range, MDRange, level)                                                        \
+  template <TeamHandle Member, class Begin, class End>                                                       \
+  KOKKOS_FORCEINLINE_FUNCTION auto Range(const Member& member, const Begin& begin, const End& end) {         \
+    return granum::detail::nested_range<granum::detail::Level::level>(member, begin, end);                   \
+  }                                                                                                          \
+  template <TeamHandle Member, class Count>                                                                  \
+  KOKKOS_FORCEINLINE_FUNCTION auto Range(const Member& member, const Count& count) {                         \
+    return granum::detail::nested_range<granum::detail::Level::level>(member, decltype(+count)(0), +count);  \
+  }                                                                                                          \
+  template <class R, class Member>                                                                           \
   struct MDRange : granum::detail::NestedBox<granum::detail::Level::level, R, std::remove_const_t<Member>> { \
-    using MDRange::NestedBox::NestedBox;                                                                  \
-  };                                                                                                      \
-  template <class Member, class... Extents>                                                               \
+    using MDRange::NestedBox::NestedBox;                                                                     \
+  };                                                                                                         \
+  template <class Member, class... Extents>                                                                  \
   KOKKOS_DEDUCTION_GUIDE MDRange(const Member&, Extents&&...) -> MDRange<Rank<sizeof...(Extents)>, Member>;
 
 GRANUM_NESTED_POLICIES(TeamThreadRange, TeamThreadMDRange, thread)

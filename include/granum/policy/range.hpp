@@ -67,7 +67,8 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
   int chunk_ = 0;
 };
 
-template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Begin, granum::detail::BoundArgument End, class... Chunk>
+template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Begin, granum::detail::BoundArgument End,
+          class... Chunk>
 RangePolicy(const Exec&, const Begin&, const End&, Chunk...) -> RangePolicy<Exec>;
 
 }  // namespace Kokkos

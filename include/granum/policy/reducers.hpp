@@ -92,20 +92,21 @@ struct LastLocScalar {
 };
 
 // A reducer whose value is one Scalar. The guides deduce it from a scalar or a View.
-#define GRANUM_SCALAR_REDUCER(Name, identity, joining)                                                     \
-  template <class Scalar, class Space = HostSpace>                                                         \
-  struct Name : granum::detail::ReducerBase<Name<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {        \
-    using value_type = std::remove_cv_t<Scalar>;                                                           \
-    using Name::ReducerBase::ReducerBase;                                                                  \
-    using impl_commutes = Name;                                                                            \
+#define GRANUM_SCALAR_REDUCER(Name, identity, joining)                                                         \
+  template <class Scalar, class Space = HostSpace>                                                             \
+  struct Name : granum::detail::ReducerBase<Name<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {            \
+    using value_type = std::remove_cv_t<Scalar>;                                                               \
+    using Name::ReducerBase::ReducerBase;                                                                      \
+    using impl_commutes = Name;                                                                                \
     KOKKOS_FUNCTION void init(value_type& value) const { value = reduction_identity<value_type>::identity(); } \
-    KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const { joining; }                 \
-  };                                                                                                       \
-  template <class Scalar>                                                                                  \
-    requires(!is_view_v<Scalar>)                                                                           \
-  KOKKOS_DEDUCTION_GUIDE Name(Scalar&) -> Name<Scalar, HostSpace>;                                         \
-  template <class Scalar, class... P>                                                                      \
-  KOKKOS_DEDUCTION_GUIDE Name(const View<Scalar, P...>&) -> Name<Scalar, typename ViewTraits<Scalar, P...>::memory_space>;
+    KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const { joining; }                     \
+  };                                                                                                           \
+  template <class Scalar>                                                                                      \
+    requires(!is_view_v<Scalar>)                                                                               \
+  KOKKOS_DEDUCTION_GUIDE Name(Scalar&) -> Name<Scalar, HostSpace>;                                             \
+  template <class Scalar, class... P>                                                                          \
+  KOKKOS_DEDUCTION_GUIDE Name(const View<Scalar, P...>&)                                                       \
+      -> Name<Scalar, typename ViewTraits<Scalar, P...>::memory_space>;
 
 GRANUM_SCALAR_REDUCER(Sum, sum, into += from)
 GRANUM_SCALAR_REDUCER(Prod, prod, into *= from)
@@ -118,49 +119,50 @@ GRANUM_SCALAR_REDUCER(BOr, bor, into = into | from)
 #undef GRANUM_SCALAR_REDUCER
 
 // A reducer of one extreme and its location.
-#define GRANUM_LOCATION_REDUCER(Name, identity, extreme, tie)                                              \
-  template <class Scalar, class Index, class Space = HostSpace>                                            \
-  struct Name : granum::detail::ReducerBase<Name<Scalar, Index, Space>,                                    \
+#define GRANUM_LOCATION_REDUCER(Name, identity, extreme, tie)                                                         \
+  template <class Scalar, class Index, class Space = HostSpace>                                                       \
+  struct Name : granum::detail::ReducerBase<Name<Scalar, Index, Space>,                                               \
                                             ValLocScalar<std::remove_cv_t<Scalar>, std::remove_cv_t<Index>>, Space> { \
-    using typename Name::ReducerBase::value_type;                                                          \
-    using Name::ReducerBase::ReducerBase;                                                                  \
-    KOKKOS_FUNCTION void init(value_type& value) const {                                                   \
-      value.val = reduction_identity<std::remove_cv_t<Scalar>>::identity();                                \
-      value.loc = reduction_identity<std::remove_cv_t<Index>>::min();                                      \
-    }                                                                                                      \
-    KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const {                            \
-      using namespace granum::detail;                                                                      \
-      keep<Extreme::extreme, Tie::tie>(into.val, into.loc, from.val, from.loc);                            \
-    }                                                                                                      \
-  };                                                                                                       \
+    using typename Name::ReducerBase::value_type;                                                                     \
+    using Name::ReducerBase::ReducerBase;                                                                             \
+    KOKKOS_FUNCTION void init(value_type& value) const {                                                              \
+      value.val = reduction_identity<std::remove_cv_t<Scalar>>::identity();                                           \
+      value.loc = reduction_identity<std::remove_cv_t<Index>>::min();                                                 \
+    }                                                                                                                 \
+    KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const {                                       \
+      using namespace granum::detail;                                                                                 \
+      keep<Extreme::extreme, Tie::tie>(into.val, into.loc, from.val, from.loc);                                       \
+    }                                                                                                                 \
+  };                                                                                                                  \
   GRANUM_LOCATION_GUIDES(Name, ValLocScalar)
 
-#define GRANUM_LOCATION_GUIDES(Name, Value)                                                                \
-  template <class Scalar, class Index>                                                                     \
-  KOKKOS_DEDUCTION_GUIDE Name(Value<Scalar, Index>&) -> Name<Scalar, Index, HostSpace>;                    \
-  template <class Scalar, class Index, class... P>                                                         \
-  KOKKOS_DEDUCTION_GUIDE Name(const View<Value<Scalar, Index>, P...>&)                                     \
+#define GRANUM_LOCATION_GUIDES(Name, Value)                                             \
+  template <class Scalar, class Index>                                                  \
+  KOKKOS_DEDUCTION_GUIDE Name(Value<Scalar, Index>&) -> Name<Scalar, Index, HostSpace>; \
+  template <class Scalar, class Index, class... P>                                      \
+  KOKKOS_DEDUCTION_GUIDE Name(const View<Value<Scalar, Index>, P...>&)                  \
       -> Name<Scalar, Index, typename ViewTraits<int, P...>::memory_space>;
 
 // A reducer of both extremes and their locations. `start` names the identity that the greatest's location starts as.
-#define GRANUM_LOCATIONS_REDUCER(Name, least_tie, greatest_tie, start)                                     \
-  template <class Scalar, class Index, class Space = HostSpace>                                            \
-  struct Name : granum::detail::ReducerBase<Name<Scalar, Index, Space>,                                    \
-                                            MinMaxLocScalar<std::remove_cv_t<Scalar>, std::remove_cv_t<Index>>, Space> { \
-    using typename Name::ReducerBase::value_type;                                                          \
-    using Name::ReducerBase::ReducerBase;                                                                  \
-    KOKKOS_FUNCTION void init(value_type& value) const {                                                   \
-      value.min_val = reduction_identity<std::remove_cv_t<Scalar>>::min();                                 \
-      value.max_val = reduction_identity<std::remove_cv_t<Scalar>>::max();                                 \
-      value.min_loc = reduction_identity<std::remove_cv_t<Index>>::min();                                  \
-      value.max_loc = reduction_identity<std::remove_cv_t<Index>>::start();                                \
-    }                                                                                                      \
-    KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const {                            \
-      using namespace granum::detail;                                                                      \
-      keep<Extreme::least, Tie::least_tie>(into.min_val, into.min_loc, from.min_val, from.min_loc);        \
-      keep<Extreme::greatest, Tie::greatest_tie>(into.max_val, into.max_loc, from.max_val, from.max_loc);  \
-    }                                                                                                      \
-  };                                                                                                       \
+#define GRANUM_LOCATIONS_REDUCER(Name, least_tie, greatest_tie, start)                                           \
+  template <class Scalar, class Index, class Space = HostSpace>                                                  \
+  struct Name                                                                                                    \
+      : granum::detail::ReducerBase<Name<Scalar, Index, Space>,                                                  \
+                                    MinMaxLocScalar<std::remove_cv_t<Scalar>, std::remove_cv_t<Index>>, Space> { \
+    using typename Name::ReducerBase::value_type;                                                                \
+    using Name::ReducerBase::ReducerBase;                                                                        \
+    KOKKOS_FUNCTION void init(value_type& value) const {                                                         \
+      value.min_val = reduction_identity<std::remove_cv_t<Scalar>>::min();                                       \
+      value.max_val = reduction_identity<std::remove_cv_t<Scalar>>::max();                                       \
+      value.min_loc = reduction_identity<std::remove_cv_t<Index>>::min();                                        \
+      value.max_loc = reduction_identity<std::remove_cv_t<Index>>::start();                                      \
+    }                                                                                                            \
+    KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const {                                  \
+      using namespace granum::detail;                                                                            \
+      keep<Extreme::least, Tie::least_tie>(into.min_val, into.min_loc, from.min_val, from.min_loc);              \
+      keep<Extreme::greatest, Tie::greatest_tie>(into.max_val, into.max_loc, from.max_val, from.max_loc);        \
+    }                                                                                                            \
+  };                                                                                                             \
   GRANUM_LOCATION_GUIDES(Name, MinMaxLocScalar)
 
 GRANUM_LOCATION_REDUCER(MinLoc, min, least, any)
@@ -174,27 +176,29 @@ GRANUM_LOCATIONS_REDUCER(MinMaxFirstLastLoc, first, last, max)
 #undef GRANUM_LOCATION_GUIDES
 
 // A reducer whose value is a struct of one template argument. `start` and `joining` stand in parentheses.
-#define GRANUM_STRUCT_REDUCER(Name, Value, start, joining)                                                 \
-  template <class T, class Space = HostSpace>                                                              \
-  struct Name : granum::detail::ReducerBase<Name<T, Space>, Value<std::remove_cv_t<T>>, Space> {           \
-    using typename Name::ReducerBase::value_type;                                                          \
-    using Name::ReducerBase::ReducerBase;                                                                  \
-    KOKKOS_FUNCTION void init(value_type& value) const {                                                   \
-      using Identity = reduction_identity<std::remove_cv_t<T>>;                                            \
-      value = {GRANUM_STRIP_PARENTHESES start};                                                            \
-    }                                                                                                      \
+#define GRANUM_STRUCT_REDUCER(Name, Value, start, joining)                                                         \
+  template <class T, class Space = HostSpace>                                                                      \
+  struct Name : granum::detail::ReducerBase<Name<T, Space>, Value<std::remove_cv_t<T>>, Space> {                   \
+    using typename Name::ReducerBase::value_type;                                                                  \
+    using Name::ReducerBase::ReducerBase;                                                                          \
+    KOKKOS_FUNCTION void init(value_type& value) const {                                                           \
+      using Identity = reduction_identity<std::remove_cv_t<T>>;                                                    \
+      value = {GRANUM_STRIP_PARENTHESES start};                                                                    \
+    }                                                                                                              \
     KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const { GRANUM_STRIP_PARENTHESES joining } \
-  };                                                                                                       \
-  template <class T>                                                                                       \
-  KOKKOS_DEDUCTION_GUIDE Name(Value<T>&) -> Name<T, HostSpace>;                                            \
-  template <class T, class... P>                                                                           \
+  };                                                                                                               \
+  template <class T>                                                                                               \
+  KOKKOS_DEDUCTION_GUIDE Name(Value<T>&) -> Name<T, HostSpace>;                                                    \
+  template <class T, class... P>                                                                                   \
   KOKKOS_DEDUCTION_GUIDE Name(const View<Value<T>, P...>&) -> Name<T, typename ViewTraits<int, P...>::memory_space>;
 
 GRANUM_STRUCT_REDUCER(MinMax, MinMaxScalar, (Identity::min(), Identity::max()),
                       (if (from.min_val < into.min_val) into.min_val = from.min_val;
                        if (from.max_val > into.max_val) into.max_val = from.max_val;))
-GRANUM_STRUCT_REDUCER(FirstLoc, FirstLocScalar, (Identity::min()), (if (from.min_loc_true < into.min_loc_true) into = from;))
-GRANUM_STRUCT_REDUCER(LastLoc, LastLocScalar, (Identity::max()), (if (into.max_loc_true < from.max_loc_true) into = from;))
+GRANUM_STRUCT_REDUCER(FirstLoc, FirstLocScalar, (Identity::min()),
+                      (if (from.min_loc_true < into.min_loc_true) into = from;))
+GRANUM_STRUCT_REDUCER(LastLoc, LastLocScalar, (Identity::max()),
+                      (if (into.max_loc_true < from.max_loc_true) into = from;))
 #undef GRANUM_STRUCT_REDUCER
 
 }  // namespace Kokkos

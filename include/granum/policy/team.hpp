@@ -69,14 +69,17 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   TeamPolicy() = default;
 
   template <granum::detail::BoundArgument Size>
-  TeamPolicy(const execution_space& space, const Size& league_size, SizeRequest team_size, SizeRequest vector_length = 1)
+  TeamPolicy(const execution_space& space, const Size& league_size, SizeRequest team_size,
+             SizeRequest vector_length = 1)
       : space_(space) {
     league_.size = granum::detail::checked_bound<int>(league_size, "TeamPolicy");
     league_.team_size = team_size.value;
     league_.vector_length = vector_length.value;
-    if (league_.size < 0 || (!team_size.automatic && team_size.value < 1) || (!vector_length.automatic && vector_length.value < 1))
+    if (league_.size < 0 || (!team_size.automatic && team_size.value < 1) ||
+        (!vector_length.automatic && vector_length.value < 1))
       granum::detail::fail(
-          "TeamPolicy: league size %d, team size %d, vector length %d; the first must be 0 or more, the others 1 or more, or AUTO",
+          "TeamPolicy: league size %d, team size %d, vector length %d; the first must be 0 or more, the others 1 or "
+          "more, or AUTO",
           league_.size, team_size.value, vector_length.value);
   }
 
@@ -97,7 +100,9 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   bool impl_auto_vector_length() const { return league_.vector_length == league_.automatic; }
 
   std::size_t team_scratch_size(int level) const { return league_.team_scratch[granum::detail::scratch_level(level)]; }
-  std::size_t thread_scratch_size(int level) const { return league_.thread_scratch[granum::detail::scratch_level(level)]; }
+  std::size_t thread_scratch_size(int level) const {
+    return league_.thread_scratch[granum::detail::scratch_level(level)];
+  }
   std::size_t scratch_size(int level, int threads = -1) const {
     if (threads < 0) threads = impl_auto_team_size() ? 1 : team_size();
     return team_scratch_size(level) + threads * thread_scratch_size(level);
@@ -146,9 +151,13 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
     league.dealing.dynamic = traits::impl_dynamic;
     league.functor = __builtin_addressof(functor);
     if constexpr (requires { functor.team_shmem_size(1); })
-      league.functor_scratch = [](const void* f, int n) -> std::size_t { return static_cast<const Functor*>(f)->team_shmem_size(n); };
+      league.functor_scratch = [](const void* f, int n) -> std::size_t {
+        return static_cast<const Functor*>(f)->team_shmem_size(n);
+      };
     else if constexpr (requires { functor.shmem_size(1); })
-      league.functor_scratch = [](const void* f, int n) -> std::size_t { return static_cast<const Functor*>(f)->shmem_size(n); };
+      league.functor_scratch = [](const void* f, int n) -> std::size_t {
+        return static_cast<const Functor*>(f)->shmem_size(n);
+      };
     return league;
   }
 
@@ -161,7 +170,8 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   template <bool IsFor, class Functor>
   granum::detail::TeamSizes team_sizes(const Functor& functor) const {
     using Form = granum::detail::LeagueFormOf<TeamPolicy>;
-    return granum::detail::EngineOf<execution_space>::template team_sizes<Form, Functor, IsFor>(space_.impl_executor(), impl_shape(functor));
+    return granum::detail::EngineOf<execution_space>::template team_sizes<Form, Functor, IsFor>(space_.impl_executor(),
+                                                                                                impl_shape(functor));
   }
 
   execution_space space_;

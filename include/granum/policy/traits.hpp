@@ -73,12 +73,15 @@ template <unsigned N, Kokkos::Iterate Outer, Kokkos::Iterate Inner>
 struct IsRank<Kokkos::Rank<N, Outer, Inner>> : std::true_type {};
 
 template <class T>
-struct IsHint : std::bool_constant<requires { typename T::work_item_property; }> {};
+    struct IsHint : std::bool_constant < requires {
+  typename T::work_item_property;
+} > {};
 
 template <class T>
-struct IsWorkTag : std::bool_constant<!(std::is_void_v<T> || Kokkos::is_execution_space_v<T> || IsSchedule<T>::value ||
-                                        IsIndexType<T>::value || IsLaunchBounds<T>::value || IsRank<T>::value ||
-                                        IsHint<T>::value)> {};
+struct IsWorkTag
+    : std::bool_constant<!(std::is_void_v<T> || Kokkos::is_execution_space_v<T> || IsSchedule<T>::value ||
+                           IsIndexType<T>::value || IsLaunchBounds<T>::value || IsRank<T>::value || IsHint<T>::value)> {
+};
 
 template <class... Args>
 struct PolicyTraits {
@@ -99,7 +102,8 @@ struct PolicyTraits {
   using GivenIndex = first_that<IsIndexType, typename execution_space::size_type, Args...>;
 
  public:
-  using index_type = typename std::conditional_t<std::is_integral_v<GivenIndex>, std::type_identity<GivenIndex>, GivenIndex>::type;
+  using index_type =
+      typename std::conditional_t<std::is_integral_v<GivenIndex>, std::type_identity<GivenIndex>, GivenIndex>::type;
   static constexpr bool index_type_is_defaulted = count_that<IsIndexType, Args...> == 0;
   static constexpr bool impl_dynamic = std::is_same_v<schedule_type, Kokkos::Schedule<Kokkos::Dynamic>>;
 };
@@ -108,7 +112,8 @@ struct PolicyTraits {
 template <class Exec>
 KOKKOS_FUNCTION constexpr Kokkos::Iterate resolve(Kokkos::Iterate direction) {
   if (direction != Kokkos::Iterate::Default) return direction;
-  return std::is_same_v<typename Exec::array_layout, Kokkos::LayoutLeft> ? Kokkos::Iterate::Left : Kokkos::Iterate::Right;
+  return std::is_same_v<typename Exec::array_layout, Kokkos::LayoutLeft> ? Kokkos::Iterate::Left
+                                                                         : Kokkos::Iterate::Right;
 }
 
 // An execution space that a deduced policy type has to name.
@@ -127,7 +132,8 @@ Index checked_bound(const Given& given, const char* policy) {
     const auto bound = static_cast<Index>(given);
     if (static_cast<Given>(bound) != given || (bound > 0) != (given > 0))
       fail("%s: the bound %.20Lg does not fit the policy's index type, %s%d; choose another with IndexType", policy,
-           static_cast<long double>(given), std::is_signed_v<Index> ? "int" : "uint", static_cast<int>(8 * sizeof(Index)));
+           static_cast<long double>(given), std::is_signed_v<Index> ? "int" : "uint",
+           static_cast<int>(8 * sizeof(Index)));
     return bound;
   }
 }

@@ -97,7 +97,8 @@ class Launch {
  private:
   enum class Memory { counters, status, partials, slots, scratch, functor };
 
-  TileCounts plan_tiles(const Box& box, Axis* axes, std::uint32_t budget, std::uint32_t max_threads, std::uint32_t steps);
+  TileCounts plan_tiles(const Box& box, Axis* axes, std::uint32_t budget, std::uint32_t max_threads,
+                        std::uint32_t steps);
   void plan_teams(const League& league);
   TeamPlan reserve_scratch(const League& league);
   Combining reserve_combining(const ValueSize& value, bool slots_in_shared);

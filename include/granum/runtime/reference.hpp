@@ -45,12 +45,13 @@ class Reference {
 #ifdef GRANUM_DEVICE_PASS
     return bits & ~owning;
 #else
-    return (bits & owning) != 0 ? retain(bits) : bits;
+    // Unlikely where it matters, in a kernel's loop.
+    return __builtin_expect(bits & owning, 0) != 0 ? retain(bits) : bits;
 #endif
   }
   KOKKOS_FORCEINLINE_FUNCTION static void drop([[maybe_unused]] std::uintptr_t bits) {
 #ifndef GRANUM_DEVICE_PASS
-    if ((bits & owning) != 0) release(bits);
+    if (__builtin_expect(bits & owning, 0) != 0) release(bits);
 #endif
   }
   KOKKOS_FORCEINLINE_FUNCTION std::uintptr_t take() {

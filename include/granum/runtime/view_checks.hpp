@@ -17,8 +17,8 @@ Allocated allocate_view(std::string_view label, Operand& view, std::size_t align
 
 [[noreturn]] KOKKOS_INLINE_FUNCTION void fail_fixed_extent(const char* label, int r, std::size_t extent,
                                                            std::size_t fixed) {
-  fail_anywhere("View \"%s\": extent %d is %ld but the View's type fixes it at %lu; make it a run-time extent", label, r,
-                static_cast<long>(extent), static_cast<unsigned long>(fixed));
+  fail_anywhere("View \"%s\": extent %d is %ld but the View's type fixes it at %lu; make it a run-time extent", label,
+                r, static_cast<long>(extent), static_cast<unsigned long>(fixed));
 }
 
 }  // namespace granum::detail

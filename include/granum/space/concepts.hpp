@@ -3,10 +3,10 @@
 
 #include <type_traits>
 
-#define GRANUM_DEFINE_KIND(kind)                                                                                      \
-  template <class T>                                                                                                  \
-  inline constexpr bool is_##kind##_v = requires { requires std::is_base_of_v<typename T::kind, T>; };                \
-  template <class T>                                                                                                  \
+#define GRANUM_DEFINE_KIND(kind)                                                                       \
+  template <class T>                                                                                   \
+  inline constexpr bool is_##kind##_v = requires { requires std::is_base_of_v<typename T::kind, T>; }; \
+  template <class T>                                                                                   \
   struct is_##kind : std::bool_constant<is_##kind##_v<T>> {};
 
 namespace Kokkos {

@@ -57,10 +57,10 @@ inline constexpr bool memory_assignable =
 
 // Where the host keeps its copy of data that lives in `Space`.
 template <class Space, class Memory = typename Space::memory_space>
-using HostMirrorSpace = std::conditional_t<
-    !host_reaches(Memory::impl_kind), Kokkos::HostSpace,
-    std::conditional_t<Space::execution_space::impl_on_gpu, Kokkos::Device<Kokkos::DefaultHostExecutionSpace, Memory>,
-                       Space>>;
+using HostMirrorSpace =
+    std::conditional_t<!host_reaches(Memory::impl_kind), Kokkos::HostSpace,
+                       std::conditional_t<Space::execution_space::impl_on_gpu,
+                                          Kokkos::Device<Kokkos::DefaultHostExecutionSpace, Memory>, Space>>;
 
 }  // namespace granum::detail
 
@@ -71,8 +71,8 @@ struct SpaceAccessibility {
   static_assert(is_space_v<Accessor> && is_memory_space_v<Memory>,
                 "SpaceAccessibility: give any space and then a memory space");
   enum : bool {
-    accessible = granum::detail::reaches<typename Accessor::execution_space, Memory> ||
-                 granum::detail::is_anonymous<Accessor>,
+    accessible =
+        granum::detail::reaches<typename Accessor::execution_space, Memory> || granum::detail::is_anonymous<Accessor>,
     assignable = granum::detail::memory_assignable<typename Accessor::memory_space, Memory>,
     deepcopy = true
   };

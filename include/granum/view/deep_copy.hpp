@@ -35,15 +35,17 @@ void copy_view(const Exec& exec, bool given, const To& to, const From& from) {
 template <class Exec, class To>
 void fill_view(const Exec& exec, bool given, const To& to, const typename To::value_type& value) {
   using T = typename To::non_const_value_type;
-  static_assert(!std::is_const_v<typename To::value_type>, "deep_copy: the destination's elements are const; fill a View of non-const elements");
+  static_assert(!std::is_const_v<typename To::value_type>,
+                "deep_copy: the destination's elements are const; fill a View of non-const elements");
   constexpr MemoryKind kind = To::memory_space::impl_kind;
   fill_operand({exec.impl_executor(), given}, operand_of(to), __builtin_addressof(value),
-       assignment<copy_runs_on_gpu(kind, kind, Exec::impl_on_gpu), T, T>());
+               assignment<copy_runs_on_gpu(kind, kind, Exec::impl_on_gpu), T, T>());
 }
 
 template <class Exec, class From>
 void read_view(const Exec& exec, bool given, typename From::non_const_value_type& to, const From& from) {
-  static_assert(From::traits::rank == 0, "deep_copy: only a View of rank 0 can be copied into a scalar; take a subview");
+  static_assert(From::traits::rank == 0,
+                "deep_copy: only a View of rank 0 can be copied into a scalar; take a subview");
   using T = typename From::non_const_value_type;
   ElementAction assign;
   if constexpr (host_reaches(From::memory_space::impl_kind)) assign = assignment<false, T, T>();

@@ -22,16 +22,16 @@ Operand operand_of(const V& view) {
 
 // The actions on one element. Each exists for the host and for the GPU, so that nvcc asks device code only of the
 // element types that need it.
-#define GRANUM_DEFINE_ACTION(Name, statement)                              \
-  template <bool OnGpu, class To, class From = To>                         \
-  struct Name {                                                            \
-    static void apply(char* to, [[maybe_unused]] const char* from) { statement; } \
-  };                                                                       \
-  template <class To, class From>                                          \
-  struct Name<true, To, From> {                                            \
+#define GRANUM_DEFINE_ACTION(Name, statement)                                                   \
+  template <bool OnGpu, class To, class From = To>                                              \
+  struct Name {                                                                                 \
+    static void apply(char* to, [[maybe_unused]] const char* from) { statement; }               \
+  };                                                                                            \
+  template <class To, class From>                                                               \
+  struct Name<true, To, From> {                                                                 \
     GRANUM_DEVICE static void apply(char* to, [[maybe_unused]] const char* from) { statement; } \
   };
-GRANUM_DEFINE_ACTION(Construct, ::new (static_cast<void*>(to)) To())
+GRANUM_DEFINE_ACTION(Construct, ::new(static_cast<void*>(to)) To())
 GRANUM_DEFINE_ACTION(Destroy, reinterpret_cast<To*>(to)->~To())
 GRANUM_DEFINE_ACTION(Assign, *reinterpret_cast<To*>(to) = *reinterpret_cast<const From*>(from))
 #undef GRANUM_DEFINE_ACTION
@@ -47,7 +47,8 @@ ElementAction assignment() {
 
 // Whether a new element is a copy of one constant, so that making them is a fill.
 template <class T>
-inline constexpr bool starts_as_constant = std::is_trivially_default_constructible_v<T> && std::is_trivially_copyable_v<T>;
+inline constexpr bool starts_as_constant =
+    std::is_trivially_default_constructible_v<T> && std::is_trivially_copyable_v<T>;
 template <class T>
 inline constexpr bool starts_as_constant<Kokkos::complex<T>> = std::is_arithmetic_v<T>;
 
@@ -62,8 +63,10 @@ Order order_of(const O& options) {
 // Whether the elements of a View made with these options are constructed by the GPU.
 template <class V, class O>
 inline constexpr bool constructs_on_gpu = [] {
-  using Preferred = std::conditional_t<O::has_execution_space, typename O::execution_space, typename V::execution_space>;
-  return !O::sequential && copy_runs_on_gpu(V::memory_space::impl_kind, V::memory_space::impl_kind, Preferred::impl_on_gpu);
+  using Preferred =
+      std::conditional_t<O::has_execution_space, typename O::execution_space, typename V::execution_space>;
+  return !O::sequential &&
+         copy_runs_on_gpu(V::memory_space::impl_kind, V::memory_space::impl_kind, Preferred::impl_on_gpu);
 }();
 
 template <class V, class O>

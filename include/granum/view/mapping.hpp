@@ -17,7 +17,8 @@ class Mapping {
   static constexpr int rank = S::rank;
   static constexpr bool left = std::is_same_v<Layout, Kokkos::LayoutLeft>;
   static constexpr bool right = std::is_same_v<Layout, Kokkos::LayoutRight>;
-  static_assert(left || right || is_strided<Layout>, "View: the layout must be LayoutLeft, LayoutRight or LayoutStride");
+  static_assert(left || right || is_strided<Layout>,
+                "View: the layout must be LayoutLeft, LayoutRight or LayoutStride");
 
   // The dimension whose stride is 1.
   static constexpr int unit = left ? 0 : right ? rank - 1 : -1;
@@ -33,7 +34,8 @@ class Mapping {
   }
 
   KOKKOS_FUNCTION constexpr explicit Mapping(const Layout& layout) {
-    for (int r = 0; r != S::rank_dynamic; ++r) numbers_[r] = layout.dimension[r] == unspecified ? 0 : layout.dimension[r];
+    for (int r = 0; r != S::rank_dynamic; ++r)
+      numbers_[r] = layout.dimension[r] == unspecified ? 0 : layout.dimension[r];
     if constexpr (is_strided<Layout>)
       for (int r = 0; r != rank; ++r) numbers_[stride_slot(r)] = layout.stride[r];
     else
@@ -101,7 +103,8 @@ class Mapping {
 
   template <int... R, class... Index>
   KOKKOS_FORCEINLINE_FUNCTION constexpr std::ptrdiff_t offset(std::integer_sequence<int, R...>, Index... index) const {
-    return (0 + ... + (R == unit ? index : index * static_cast<std::ptrdiff_t>(numbers_[R == unit ? 0 : stride_slot(R)])));
+    return (0 + ... +
+            (R == unit ? index : index * static_cast<std::ptrdiff_t>(numbers_[R == unit ? 0 : stride_slot(R)])));
   }
 
  private:

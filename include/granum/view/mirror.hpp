@@ -88,12 +88,15 @@ auto create_mirror_view_and_copy(const Option& option, const View<D, P...>& sour
     if constexpr (!Options::has_execution_space) fence("Kokkos::create_mirror_view_and_copy: the mirror is the source");
     return source;
   } else {
-    if (label.empty()) label = options.label.empty() ? granum::detail::label_of(source.impl_owner()) : options.label.c_str();
+    if (label.empty())
+      label = options.label.empty() ? granum::detail::label_of(source.impl_owner()) : options.label.c_str();
     // Elements that are assigned must exist first. Those that arrive as bytes need not.
     constexpr bool assigned = !std::is_trivially_copyable_v<typename Source::value_type> &&
-granum::detail::within_reach(Memory::impl_kind, Source::memory_space::impl_kind);
-    const granum::detail::Options<typename Options::execution_space, Memory, assigned> named{std::string(label), options.exec};
-    const View<typename Source::non_const_data_type, typename Source::array_layout, Memory> mirror(named, source.layout());
+                              granum::detail::within_reach(Memory::impl_kind, Source::memory_space::impl_kind);
+    const granum::detail::Options<typename Options::execution_space, Memory, assigned> named{std::string(label),
+                                                                                             options.exec};
+    const View<typename Source::non_const_data_type, typename Source::array_layout, Memory> mirror(named,
+                                                                                                   source.layout());
     if constexpr (Options::has_execution_space)
       granum::copy(options.exec, mirror, source);
     else

@@ -58,9 +58,10 @@ inline constexpr granum::detail::SequentialHostInitTag SequentialHostInit;
 template <class... Args>
 auto view_alloc(const Args&... args) {
   using namespace granum::detail;
-  static_assert(((LabelArgument<Args> || OptionTag<Args> || is_execution_space_v<Args> || is_memory_space_v<Args>)&&...),
-                "view_alloc: give only a label, an execution space, a memory space, WithoutInitializing, AllowPadding "
-                "or SequentialHostInit");
+  static_assert(
+      ((LabelArgument<Args> || OptionTag<Args> || is_execution_space_v<Args> || is_memory_space_v<Args>)&&...),
+      "view_alloc: give only a label, an execution space, a memory space, WithoutInitializing, AllowPadding "
+      "or SequentialHostInit");
   Options<first_that<is_execution_space, Absent, Args...>, first_that<is_memory_space, Absent, Args...>,
           !has_tag<WithoutInitializingTag, Args...>, has_tag<AllowPaddingTag, Args...>,
           has_tag<SequentialHostInitTag, Args...>, (LabelArgument<Args> || ...)>

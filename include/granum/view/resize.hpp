@@ -27,12 +27,16 @@ template <class Options, class V>
 void resize_view(const Options& options, V& view, const typename V::array_layout& layout, int extents_given) {
   using T = typename V::non_const_value_type;
   check_reallocation_options<Options>();
-  static_assert(!std::is_const_v<typename V::value_type>, "resize: the View's elements are const; resize the View it came from");
+  static_assert(!std::is_const_v<typename V::value_type>,
+                "resize: the View's elements are const; resize the View it came from");
   if (has_layout(view, layout, extents_given)) return;
 
   // Elements that arrive as bytes need not be constructed first.
   constexpr bool constructs_all = Options::initializes && !std::is_trivially_copyable_v<T>;
-  V resized(detail::Options<typename Options::execution_space, Absent, constructs_all, Options::pads, Options::sequential>{view.label(), options.exec}, layout);
+  V resized(
+      detail::Options<typename Options::execution_space, Absent, constructs_all, Options::pads, Options::sequential>{
+          view.label(), options.exec},
+      layout);
   const Operand to = operand_of(resized);
   const Operand from = operand_of(view);
   if constexpr (Options::initializes && !constructs_all) construct_outside(to, from, lifetime_of<V>(options));

@@ -23,7 +23,9 @@ concept Slice = IndexArgument<T> || RangeSlice<T> || std::is_same_v<T, Kokkos::A
 
 enum class Cut { index, range, all };
 template <class T>
-inline constexpr Cut cut_of = IndexArgument<T> ? Cut::index : RangeSlice<T> ? Cut::range : Cut::all;
+inline constexpr Cut cut_of = IndexArgument<T> ? Cut::index
+                              : RangeSlice<T>  ? Cut::range
+                                               : Cut::all;
 
 // Where a subview starts, and its extents and strides.
 template <class... Slices>
@@ -92,7 +94,8 @@ struct SubviewType {
   }
   static constexpr int fixed_count = [] {
     int n = 0;
-    for (int r = Parent::rank - 1; r >= Parent::rank_dynamic && cuts[r] != Cut::range; --r) n += cuts[r] == Cut::all ? 1 : 0;
+    for (int r = Parent::rank - 1; r >= Parent::rank_dynamic && cuts[r] != Cut::range; --r)
+      n += cuts[r] == Cut::all ? 1 : 0;
     return n;
   }();
   template <int... N>

@@ -73,11 +73,12 @@ template <class To, class From>
 concept ViewAssignable =
     To::rank == From::rank &&
     (std::is_same_v<typename To::value_type, typename From::value_type> ||
-     std::is_same_v<typename To::value_type, const typename From::value_type>)&&
-    memory_assignable<typename To::memory_space, typename From::memory_space> &&
+     std::is_same_v<typename To::value_type,
+                    const typename From::value_type>)&&memory_assignable<typename To::memory_space,
+                                                                         typename From::memory_space> &&
     (To::rank <= 1 || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
-     is_strided<typename To::array_layout> || is_strided<typename From::array_layout>)&&
-    fixed_extents_agree<typename To::dimension, typename From::dimension>();
+     is_strided<typename To::array_layout> ||
+     is_strided<typename From::array_layout>)&&fixed_extents_agree<typename To::dimension, typename From::dimension>();
 
 template <class T>
 concept IndexArgument = std::is_convertible_v<T, std::ptrdiff_t> || std::is_enum_v<T>;

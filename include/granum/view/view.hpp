@@ -30,9 +30,10 @@ class View : public ViewTraits<DataType, Properties...> {
 
   // One spelling for the many that mean the same View.
   template <class T, class S, class Memory>
-  using Uniform = View<granum::detail::DataTypeOf<T, S>,
-                       std::conditional_t<Shape::rank <= 1 && !granum::detail::is_strided<array_layout>, LayoutLeft, array_layout>,
-                       Device<execution_space, Memory>, MemoryTraits<>>;
+  using Uniform =
+      View<granum::detail::DataTypeOf<T, S>,
+           std::conditional_t<Shape::rank <= 1 && !granum::detail::is_strided<array_layout>, LayoutLeft, array_layout>,
+           Device<execution_space, Memory>, MemoryTraits<>>;
   using RunTimeShape = granum::detail::Shape<Shape::rank>;
 
  public:
@@ -153,7 +154,9 @@ class View : public ViewTraits<DataType, Properties...> {
   KOKKOS_FORCEINLINE_FUNCTION constexpr int extent_int(const Int& r) const noexcept {
     return static_cast<int>(extent(r));
   }
-  KOKKOS_FUNCTION static constexpr std::size_t static_extent(unsigned r) noexcept { return Shape::fixed(static_cast<int>(r)); }
+  KOKKOS_FUNCTION static constexpr std::size_t static_extent(unsigned r) noexcept {
+    return Shape::fixed(static_cast<int>(r));
+  }
 
   template <granum::detail::IndexArgument Int>
   KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t stride(Int r) const {
@@ -262,7 +265,8 @@ class View : public ViewTraits<DataType, Properties...> {
     return reference_type(storage_.data[storage_.map.offset(std::make_integer_sequence<int, Shape::rank>(), index...)]);
   }
   template <int... R>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type element_at([[maybe_unused]] const std::ptrdiff_t* index, std::integer_sequence<int, R...>) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type element_at([[maybe_unused]] const std::ptrdiff_t* index,
+                                                        std::integer_sequence<int, R...>) const {
     return element(index[R]...);
   }
 
@@ -286,7 +290,8 @@ KOKKOS_FUNCTION bool operator==(const View<LD, LP...>& a, const View<RD, RP...>&
 
 template <class To, class From>
 inline constexpr bool is_always_assignable_v = requires {
-  requires granum::detail::ViewAssignable<typename std::remove_cvref_t<To>::traits, typename std::remove_cvref_t<From>::traits>;
+  requires granum::detail::ViewAssignable<typename std::remove_cvref_t<To>::traits,
+                                          typename std::remove_cvref_t<From>::traits>;
   requires std::remove_cvref_t<To>::traits::rank_dynamic >= std::remove_cvref_t<From>::traits::rank_dynamic;
 };
 template <class To, class From>

@@ -29,9 +29,15 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned blocks() { GRANUM_CUDA_ONLY(return gridDim.
 
 // A number that threads running at the same time rarely share.
 KOKKOS_FORCEINLINE_FUNCTION unsigned hardware_thread() {
-  GRANUM_CUDA_ONLY(unsigned sm; unsigned sms; unsigned warp; unsigned lane_in_warp; asm("mov.u32 %0, %%smid;" : "=r"(sm));
-                   asm("mov.u32 %0, %%nsmid;" : "=r"(sms)); asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
-                   asm("mov.u32 %0, %%laneid;" : "=r"(lane_in_warp)); return (warp * sms + sm) * warp_width + lane_in_warp);
+  GRANUM_CUDA_ONLY(unsigned sm; unsigned sms; unsigned warp; unsigned lane_in_warp; asm("mov.u32 %0, %%smid;"
+                                                                                        : "=r"(sm));
+                   asm("mov.u32 %0, %%nsmid;"
+                       : "=r"(sms));
+                   asm volatile("mov.u32 %0, %%warpid;"
+                                : "=r"(warp));
+                   asm("mov.u32 %0, %%laneid;"
+                       : "=r"(lane_in_warp));
+                   return (warp * sms + sm) * warp_width + lane_in_warp);
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void sync_block() { GRANUM_CUDA_ONLY(__syncthreads()); }
@@ -58,7 +64,8 @@ KOKKOS_FORCEINLINE_FUNCTION void fence_device() { GRANUM_CUDA_ONLY(__threadfence
 KOKKOS_FORCEINLINE_FUNCTION void fence_system() { GRANUM_CUDA_ONLY(__threadfence_system()); }
 
 // Returns the count so far. After `total` calls the counter is back at zero for the next launch.
-KOKKOS_FORCEINLINE_FUNCTION unsigned count_up([[maybe_unused]] std::uint32_t* counter, [[maybe_unused]] unsigned total) {
+KOKKOS_FORCEINLINE_FUNCTION unsigned count_up([[maybe_unused]] std::uint32_t* counter,
+                                              [[maybe_unused]] unsigned total) {
   GRANUM_CUDA_ONLY(return atomicInc(counter, total - 1));
 }
 

@@ -54,7 +54,8 @@ GRANUM_DEVICE T look_back(const Operation& operation, const ScanPlan& plan, unsi
 
   T value = lane() == place ? tile_total : identity_of(operation);
   if (lane() == place) board.post(slots + place, value);
-  for (bool known = lane() >= place; ballot(warp.mask(), !known) != 0;) known = known || board.read(slots + lane(), value);
+  for (bool known = lane() >= place; ballot(warp.mask(), !known) != 0;)
+    known = known || board.read(slots + lane(), value);
   T in_group = warp.from_rank(warp.prefix(operation, value, 1), place);
   if (closes_group) board.post(slots + total_slot, value);
 
@@ -118,9 +119,6 @@ struct ScanDriver {
     const unsigned rounds = (present + warp_width - 1 - rank) / warp_width;
     const auto index = [&](unsigned item) { return static_cast<Counter>(plan.begin + first + item); };
 
-#ifdef T_UNROLL
-#pragma unroll 8
-#endif
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned item = round * warp_width + rank;
       const Counter i = index(item);
@@ -157,7 +155,8 @@ struct ScanDriver {
     }
 
     // The total is what the last item's call left, so that it agrees to the bit with what that call stored.
-    const bool has_total = plan.extent == 0 ? lane() == 0 : left == present && present > 0 && (present - 1) % warp_width == rank;
+    const bool has_total =
+        plan.extent == 0 ? lane() == 0 : left == present && present > 0 && (present - 1) % warp_width == rank;
     if (has_total) {
       reduction.template store<true>(&value);
       if (plan.mailbox.value != nullptr) {

@@ -76,7 +76,8 @@ struct Reducing {
   static constexpr bool on_stack = !Reduction::is_array && sizeof(Value) <= 256;
   // A cache line of accumulators lets a floating-point loop vectorize. It compiles the body twice, which pays only for
   // light kernels, and those have small functors.
-  static constexpr int interleaved = Reduction::interleaves && sizeof(Functor) <= 160 ? (sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4) : 1;
+  static constexpr int interleaved =
+      Reduction::interleaves && sizeof(Functor) <= 160 ? (sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4) : 1;
 
   static const Reducing& self(const void* kernel) { return *static_cast<const Reducing*>(kernel); }
 
@@ -140,7 +141,8 @@ struct Reducing {
     } while (rows.advance());
   }
 
-  static void loop_scan(const void* __restrict kernel, std::int64_t begin, std::int64_t end, void* partial, bool final) {
+  static void loop_scan(const void* __restrict kernel, std::int64_t begin, std::int64_t end, void* partial,
+                        bool final) {
     using Counter = typename Form::Counter;
     const Functor& body = self(kernel).functor;
     Accumulator sum(partial);
