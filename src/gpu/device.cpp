@@ -84,7 +84,7 @@ void start(int device) {
   if (device < 0) return;
   // It stays current, for the program's own CUDA calls.
   driver::set_device(device);
-  open(device);
+  static_cast<Instance*>(open(device).default_instance.get())->prepare();
 }
 
 void stop() {
@@ -94,7 +94,7 @@ void stop() {
   if (count > 0) driver::close_devices();
 }
 
-Instance& instance_of(const Dispatch& dispatch) {
+Instance& instance_of(Dispatch dispatch) {
   require_initialized("running", dispatch.label);
   if (dispatch.executor.instance != nullptr) return *static_cast<Instance*>(dispatch.executor.instance);
   if (open_devices == 0)

@@ -46,6 +46,8 @@ struct Device {
 struct Instance final : InstanceBase {
   Instance(Device& home, driver::Stream handle, bool owned);
   ~Instance() override;
+  // Allocates what most reductions need, which would otherwise cost the first of them a millisecond.
+  void prepare();
 
   Device& device_state;
   const driver::Stream stream;
@@ -68,7 +70,7 @@ void start(int device);
 void stop();
 
 // Throws on a machine with no GPU.
-Instance& instance_of(const Dispatch& dispatch);
+Instance& instance_of(Dispatch dispatch);
 Reference make_instance(int device);
 Reference wrap_stream(driver::Stream stream, int device);
 // The default instance of the device that holds `data`.

@@ -22,6 +22,15 @@ bool grow(Buffer& buffer, Place place, std::size_t bytes, std::string_view label
 
 }  // namespace
 
+void Instance::prepare() {
+  constexpr std::string_view label = "Kokkos::initialize";
+  counters = Buffer({MemoryKind::device, device}, 1, label);
+  driver::set(stream, counters.data(), 0, counters.capacity());
+  partials = Buffer({MemoryKind::device, device}, std::size_t{64} << 10, label);
+  mailbox = Buffer({MemoryKind::pinned, device}, 2 * mailbox_value_offset, label);
+  *reinterpret_cast<std::uint32_t*>(mailbox.data()) = 0;
+}
+
 Launch::Launch(const Dispatch& dispatch, const void* kernel)
     : instance_(instance_of(dispatch)),
       label_(dispatch.label),

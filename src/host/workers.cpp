@@ -104,7 +104,7 @@ void stop() {
   for (const Backend backend : backends) delete std::exchange(default_of(backend), nullptr);
 }
 
-Instance& instance_of(const Dispatch& dispatch) {
+Instance& instance_of(Dispatch dispatch) {
   require_initialized("running", dispatch.label);
   const Executor executor = dispatch.executor;
   return executor.instance != nullptr ? *static_cast<Instance*>(executor.instance) : *default_of(executor.backend);

@@ -37,7 +37,7 @@ struct Instance final : InstanceBase {
 
 void start(int threads);
 void stop();
-Instance& instance_of(const Dispatch& dispatch);
+Instance& instance_of(Dispatch dispatch);
 void partition(const Instance& whole, std::span<const double> weights, Reference* parts);
 void fence(Instance& instance);
 void fence_all(Backend backend);

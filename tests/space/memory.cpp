@@ -70,6 +70,7 @@ TEST_EVERY_SPACE(Cache, ReusesTrimsAndTurnsOff) {
   const granum::MemoryUse before = granum::memory_use(Exec());
   EXPECT_GT(before.free, 0U);
   EXPECT_EQ(before.cached, 1U << 20);
+  Kokkos::fence();  // a small block is reused only once a GPU has been seen idle
   {
     const View<char*, Exec> reused("reused", 1000000);
     EXPECT_EQ(granum::memory_use(Exec()).cached, 0U);

@@ -74,7 +74,7 @@ struct LockTable {
 };
 
 template <class Unused>
-__device__ LockTable<Unused> lock_table;
+__device__ __attribute__((used)) LockTable<Unused> lock_table;
 
 template <class Unused>
 static int connect_lock_table(unsigned* table) {

@@ -136,6 +136,24 @@ KOKKOS_FUNCTION T update_by_swapping(T* address, const Change& change) {
   }
 }
 
+// For a value under a lock. Tools that look for races in shared memory know atomic instructions, but not our locks.
+template <class T, class Change>
+KOKKOS_FUNCTION T update_by_words(T* address, const Change& change) {
+  if constexpr (std::is_trivially_copyable_v<T> && alignof(T) >= 4) {
+    struct Words {
+      unsigned word[sizeof(T) / 4];
+    } words;
+    auto* const target = reinterpret_cast<unsigned*>(address);
+    for (std::size_t i = 0; i < sizeof(T) / 4; ++i) words.word[i] = exchange_word(target + i, 0U);
+    const T old = same_bits<T>(words);
+    words = same_bits<Words, T>(change(old));
+    for (std::size_t i = 0; i < sizeof(T) / 4; ++i) exchange_word(target + i, words.word[i]);
+    return old;
+  } else {
+    return update_plainly(address, change);
+  }
+}
+
 template <class T, class Change>
 KOKKOS_FUNCTION T update_under_lock(T* address, const Change& change) {
   return with_lock(address, [&] {
@@ -151,6 +169,9 @@ KOKKOS_FUNCTION T update_under_lock(T* address, const Change& change) {
       fetch_native<AtomicOp::add>(&address->imag(), updated.imag());
       return old;
     } else {
+#ifdef GRANUM_DEVICE_PASS
+      if (__isShared(address)) return update_by_words(address, change);
+#endif
       return update_plainly(address, change);
     }
   });

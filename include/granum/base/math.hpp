@@ -35,6 +35,10 @@ enum FloatClass {
 };
 #endif
 
+float log_gamma(float x);
+double log_gamma(double x);
+long double log_gamma(long double x);
+
 }  // namespace granum::detail
 
 // GRANUM_LIBM names a C function, and GRANUM_COMPARE is a comparison that a NaN does not make raise an exception.
@@ -137,7 +141,6 @@ GRANUM_UNARY(atanh)
 GRANUM_UNARY(erf)
 GRANUM_UNARY(erfc)
 GRANUM_UNARY(tgamma)
-GRANUM_UNARY(lgamma)
 GRANUM_UNARY(ceil)
 GRANUM_UNARY(floor)
 GRANUM_UNARY(trunc)
@@ -145,6 +148,20 @@ GRANUM_UNARY(round)
 GRANUM_UNARY(nearbyint)
 GRANUM_UNARY(rint)
 GRANUM_UNARY(logb)
+
+// The host's lgamma leaves the sign in a global variable, on which threads would race.
+#ifdef GRANUM_DEVICE_PASS
+GRANUM_UNARY(lgamma)
+#else
+#define GRANUM_FORM_LGAMMA(where, T, name, call, unused) \
+  where T name(T x) { return granum::detail::log_gamma(x); }
+GRANUM_EACH_FLOAT(GRANUM_FORM_LGAMMA, lgamma, )
+#undef GRANUM_FORM_LGAMMA
+template <granum::detail::Integer T>
+KOKKOS_FUNCTION double lgamma(T x) {
+  return Kokkos::lgamma(double(x));
+}
+#endif
 
 GRANUM_UNARY_TO(GRANUM_INT, ilogb)
 GRANUM_UNARY_TO(GRANUM_LONG, lround)
