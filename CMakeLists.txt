@@ -23,6 +23,7 @@ endforeach()
 set_target_properties(kokkos PROPERTIES
   OUTPUT_NAME granum
   POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD OFF
   VERSION ${Granum_VERSION}
   SOVERSION ${Granum_VERSION_MAJOR}.${Granum_VERSION_MINOR})
 target_compile_features(kokkos PUBLIC cxx_std_20)
@@ -43,6 +44,8 @@ endif()
 
 if(Kokkos_ENABLE_CUDA)
   include(cmake/cuda.cmake)
+elseif(Kokkos_ENABLE_CHECKED)
+  include(cmake/checked.cmake)
 endif()
 
 include(cmake/install.cmake)

@@ -11,6 +11,8 @@
 #include <granum/runtime/copy.hpp>
 #include <granum/runtime/startup.hpp>
 
+#include "checked/checked.hpp"
+
 namespace granum::detail {
 namespace {
 
@@ -41,12 +43,14 @@ ReportedMemory reported(const Allocation& allocation) {
 }  // namespace
 
 const char* space_name(MemoryKind kind) noexcept {
-  static constexpr const char* names[] = {"Host", "Cuda", "CudaUVM", "CudaHostPinned"};
-  return names[static_cast<int>(kind)];
+  static constexpr const char* names[2][4] = {{"Host", "Cuda", "CudaUVM", "CudaHostPinned"},
+                                              {"Host", "Checked", "CheckedShared", "CheckedHostPinned"}};
+  return names[is_checked][static_cast<int>(kind)];
 }
 
 Allocation::Allocation(Place place, std::string_view name, std::size_t size, std::size_t alignment)
     : label(name), bytes(size), buffer(place, size, name, alignment) {
+  if constexpr (is_checked) checked::watch(buffer.data(), bytes, label);
   if (tools_listening) report_allocation(reported(*this), bytes);
 }
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
+#include <climits>
 #include <cstdlib>
 #include <list>
 #include <map>
@@ -19,6 +19,7 @@
 #include <granum/base/failure.hpp>
 
 #include "gpu/device.hpp"
+#include "settings.hpp"
 
 namespace granum::detail {
 namespace {
@@ -36,6 +37,8 @@ constexpr int most_busy_blocks = 4;
 constexpr std::size_t default_cache_bytes = std::size_t{2} << 30;
 
 bool on_device(MemoryKind kind) { return kind == MemoryKind::device || kind == MemoryKind::managed; }
+// Checked watches host Views too.
+bool is_drivers(MemoryKind kind) { return kind != MemoryKind::host || is_checked; }
 
 Block allocate_on_host(std::size_t bytes, std::size_t alignment) {
   Block block{nullptr, nullptr, bytes, {}};
@@ -54,8 +57,8 @@ Block allocate_on_host(std::size_t bytes, std::size_t alignment) {
 
 Block allocate_from_system(Place place, std::size_t bytes, std::size_t alignment) {
   if constexpr (has_gpu) {
-    if (place.kind != MemoryKind::host) {
-      const gpu::OnDevice scope(place.device);
+    if (is_drivers(place.kind)) {
+      const gpu::OnDevice scope(std::max(place.device, 0));
       void* const base = gpu::driver::allocate(place.kind, bytes + (alignment > block_granule ? alignment : 0));
       const std::size_t gap = (alignment - reinterpret_cast<std::uintptr_t>(base) % alignment) % alignment;
       return {static_cast<char*>(base) + gap, base, bytes, place};
@@ -65,7 +68,7 @@ Block allocate_from_system(Place place, std::size_t bytes, std::size_t alignment
 }
 
 void return_to_system(const Block& block) noexcept {
-  if (block.place.kind == MemoryKind::host)
+  if (!is_drivers(block.place.kind))
     std::free(block.base);
   else if constexpr (has_gpu)
     gpu::driver::free(block.place.kind, block.base);
@@ -193,7 +196,7 @@ bool is_cached(MemoryKind kind, std::size_t bytes) {
 
 // A reused block would hide a use after free from these tools, and a rounded size an overrun.
 bool under_sanitizer() {
-  static const bool found = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ||
+  static const bool found = is_checked || dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ||
                             dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr ||
                             std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
   return found;
@@ -263,14 +266,8 @@ void release_block(const Block& block) noexcept {
 
 void start_cache() {
   std::optional<std::size_t> limit;
-  if (const char* text = std::getenv("GRANUM_CACHE_MB"); text != nullptr && *text != '\0') {
-    const std::string_view digits(text);
-    std::uint32_t megabytes = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), megabytes);
-    if (error != std::errc() || *end != '\0')
-      fail("GRANUM_CACHE_MB is \"%s\"; give a whole number of MiB, or 0 to turn the cache off", text);
-    limit = std::size_t{megabytes} << 20;
-  }
+  if (const std::optional<int> megabytes = integer_variable("GRANUM_CACHE_MB", 0, INT_MAX, "512"))
+    limit = static_cast<std::size_t>(*megabytes) << 20;
   change_caches([&](Caches& all, Cache::Entries&) { all.limit = limit; });
 }
 

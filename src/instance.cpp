@@ -11,6 +11,7 @@
 
 #include "backends.hpp"
 #include "blocks.hpp"
+#include "checked/checked.hpp"
 #include "gpu/device.hpp"
 #include "host/workers.hpp"
 
@@ -81,6 +82,7 @@ int count_devices() noexcept {
 }
 
 void start_backends(int threads, [[maybe_unused]] int device) {
+  if constexpr (is_checked) checked::read_settings();
   start_cache();
   host::start(threads);
   if constexpr (has_gpu) gpu::start(device);
@@ -102,6 +104,7 @@ void describe_backends(std::ostream& out, [[maybe_unused]] bool verbose) {
 
 void Kokkos::fence(std::string_view label) {
   using namespace granum::detail;
+  if constexpr (is_checked) checked::require_host("a fence", label);
   // The host first: its kernels may still be launching GPU work.
   for (const Backend backend : host::backends) {
     const ScopedActivity activity(Activity::fence, label, root_id(backend));

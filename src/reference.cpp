@@ -10,15 +10,21 @@ namespace {
 
 thread_local bool borrowing = false;
 
+bool in_emulated_kernel() {
+  if constexpr (is_checked) return checked::in_kernel();
+  return false;
+}
+
 }  // namespace
 
 std::uintptr_t Reference::retain(std::uintptr_t bits) noexcept {
-  if (borrowing) return bits & ~owning;
+  if (borrowing || in_emulated_kernel()) return bits & ~owning;
   target_of(bits)->owners.fetch_add(1, std::memory_order_relaxed);
   return bits;
 }
 
 void Reference::release(std::uintptr_t bits) noexcept {
+  if (in_emulated_kernel()) return;
   if (target_of(bits)->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete target_of(bits);
 }
 

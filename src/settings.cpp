@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <sstream>
 
 #include <granum/base/failure.hpp>
 
@@ -248,6 +249,28 @@ Settings resolve_settings(const Settings& given) {
   if (given.has_tools_args()) settings.set_tools_args(given.get_tools_args());
   if (given.has_tools_help()) settings.set_tools_help(given.get_tools_help());
   return finish(draft);
+}
+
+bool switch_variable(const char* name) {
+  Draft unused;
+  return !variable(name).empty() && Input{name, variable(name), unused}.boolean();
+}
+
+std::optional<int> integer_variable(const char* name, int low, int high, const char* example) {
+  if (variable(name).empty()) return {};
+  Draft draft;
+  const Input input{name, variable(name), draft};
+  const int number = input.integer(low, high, example);
+  if (!draft.warnings.empty()) input.reject("a whole number alone", example);
+  return number;
+}
+
+std::vector<std::string> list_variable(const char* name) {
+  std::vector<std::string> items;
+  std::istringstream text{std::string(variable(name))};
+  for (std::string item; std::getline(text, item, ';');)
+    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
+  return items;
 }
 
 std::vector<int> visible_devices(int count, const char* list) {

@@ -14,6 +14,12 @@ namespace granum::detail {
 Kokkos::InitializationSettings resolve_settings(int& argc, char* argv[]);
 Kokkos::InitializationSettings resolve_settings(const Kokkos::InitializationSettings& given);
 
+// Variables that have no flag. A malformed value ends the program.
+bool switch_variable(const char* name);
+std::optional<int> integer_variable(const char* name, int low, int high, const char* example);
+// Split at semicolons.
+std::vector<std::string> list_variable(const char* name);
+
 // The GPUs among `count` that `list`, a value of KOKKOS_VISIBLE_DEVICES, names. A null or blank list names them all.
 std::vector<int> visible_devices(int count, const char* list);
 

@@ -12,6 +12,7 @@
 #include <granum/base/failure.hpp>
 
 #include "backends.hpp"
+#include "checked/checked.hpp"
 #include "settings.hpp"
 #include "tools.hpp"
 
@@ -97,6 +98,7 @@ void run_finalize_hooks() noexcept {
 }  // namespace
 
 void require_initialized(const char* operation, std::string_view label) {
+  if constexpr (is_checked) checked::require_host(operation, label);
   const Phase now = phase.load(std::memory_order_acquire);
   if (now == Phase::fresh || now == Phase::finalized) [[unlikely]]
     fail_outside_life(now, operation, label);

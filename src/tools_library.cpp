@@ -17,6 +17,8 @@ using namespace Kokkos::Tools::Experimental;
 
 #if defined(KOKKOS_ENABLE_CUDA)
 constexpr const char* default_backend = "Cuda";
+#elif defined(KOKKOS_ENABLE_CHECKED)
+constexpr const char* default_backend = "Checked";
 #elif defined(KOKKOS_ENABLE_OPENMP)
 constexpr const char* default_backend = "OpenMP";
 #elif defined(KOKKOS_ENABLE_THREADS)

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "checked/checked.hpp"
 #include "walk.hpp"
 
 namespace granum::detail {
@@ -46,6 +47,7 @@ Allocated allocate_view(std::string_view label, Operand& view, std::size_t align
   Allocated block = allocate({view.kind, device_of(executor)}, label, bytes, alignment);
   view.data = block.data;
   view.owner = block.owner.get();
+  if constexpr (is_checked) checked::describe(view);
   return block;
 }
 

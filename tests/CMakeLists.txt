@@ -10,6 +10,13 @@ FetchContent_MakeAvailable(googletest)
 function(granum_test_program name label)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${name} ${sources})
+  # With CMAKE_UNITY_BUILD, a folder is one unit: much of a file's time goes to the headers.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
   target_include_directories(${name} PRIVATE .)
   target_compile_options(${name} PRIVATE ${granum_warnings})
   target_link_libraries(${name} PRIVATE Kokkos::kokkos GTest::gmock GTest::gtest)
@@ -17,8 +24,12 @@ function(granum_test_program name label)
   set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${granum_test_environment}")
 endfunction()
 
-granum_test_program(granum_tests unit
-  support/main.cpp base/*.cpp space/*.cpp view/*.cpp parallel/*.cpp containers/*.cpp runtime/*.cpp)
+set(folders base space view parallel containers runtime)
+if(Kokkos_ENABLE_CHECKED)
+  list(APPEND folders checked)
+endif()
+list(TRANSFORM folders APPEND /*.cpp)
+granum_test_program(granum_tests unit support/main.cpp ${folders})
 granum_test_program(granum_huge_tests huge support/main.cpp huge/*.cpp)
 
 # These initialize the library themselves, in child processes, some with a tool loaded.

@@ -75,6 +75,7 @@ DeviceLimits open_device(int device) {
           .architecture = "sm_" + std::to_string(10 * p.major + p.minor),
           .memory_bytes = p.totalGlobalMem,
           .warp_width = p.warpSize,
+          .usual_team_threads = 128,
           .multiprocessors = p.multiProcessorCount,
           .threads_per_multiprocessor = p.maxThreadsPerMultiProcessor,
           .blocks_per_multiprocessor = p.maxBlocksPerMultiProcessor,
@@ -110,7 +111,10 @@ void* allocate(MemoryKind kind, std::size_t bytes) {
 void free(MemoryKind kind, void* data) noexcept {
   static_cast<void>(kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data));
 }
-void destroy_stream(Stream stream) noexcept { cudaStreamDestroy(native(stream)); }
+void destroy_stream(Stream stream) noexcept {
+  cudaStreamSynchronize(native(stream));
+  cudaStreamDestroy(native(stream));
+}
 void destroy_event(Event event) noexcept { cudaEventDestroy(native(event)); }
 
 std::pair<std::size_t, std::size_t> free_and_total_bytes() {

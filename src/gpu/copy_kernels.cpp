@@ -4,6 +4,7 @@
 
 #include <granum/engine/gpu/walk.hpp>
 
+#include "checked/checked.hpp"
 #include "gpu/copy.hpp"
 #include "walk.hpp"
 
@@ -178,12 +179,14 @@ FlatWalk::FlatWalk(const Walk& walk) : rank(walk.rank), size(walk.size()), to(wa
 }
 
 void copy(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
-  if (action != nullptr) return split(walk, largest_walk, [&](const Walk& part) { action(executor, part); });
-  if (!is_one_run(walk))
-    return split(in_words(walk), largest_walk, [&](const Walk& part) { copy_words(executor, part); });
   const Instance& instance = instance_of({executor, "Kokkos::deep_copy"});
-  const OnDevice scope(instance.device);
-  driver::copy(instance.stream, walk.to.data, walk.from.data, walk.size() * walk.to.element_bytes);
+  if (action == nullptr && is_one_run(walk)) {
+    const OnDevice scope(instance.device);
+    return driver::copy(instance.stream, walk.to.data, walk.from.data, walk.size() * walk.to.element_bytes);
+  }
+  const checked::CopyScope scope(walk, action != nullptr, instance.stream);
+  if (action != nullptr) return split(walk, largest_walk, [&](const Walk& part) { action(executor, part); });
+  split(in_words(walk), largest_walk, [&](const Walk& part) { copy_words(executor, part); });
 }
 
 void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
@@ -201,6 +204,8 @@ void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
   const std::size_t word_bytes = words.walk.to.element_bytes;
   if (words.one_byte && words.walk.rank == 1 && words.walk.to.stride[0] == word_bytes)
     return driver::set(instance.stream, words.walk.to.data, words.word[0], words.walk.size() * word_bytes);
+  words.walk.from.data = nullptr;  // the word travels as an argument
+  const checked::CopyScope filling(words.walk, false, instance.stream);
   with_word_type(words.walk, [&]<class Word>(Word word) {
     std::memcpy(&word, words.word, sizeof word);
     split(words.walk, largest_walk, [&](const Walk& part) { launch_walk(executor, part, FillWords<Word>{word}); });
@@ -219,8 +224,11 @@ bool copy_briefly(Executor executor, const Walk& walk, bool to_pageable) {
     Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
     launch.plan(1, words.size(), 0);
     const Mailbox mailbox = launch.reserve_mailbox(largest_mail);
-    K::run(launch, {static_cast<Word*>(to_pageable ? mailbox.value : walk.to.data), mailbox},
-           reinterpret_cast<const Word*>(walk.from.data));
+    {
+      const checked::CopyScope scope(walk, false, is_checked ? instance_of({executor, {}}).stream : nullptr);
+      K::run(launch, {static_cast<Word*>(to_pageable ? mailbox.value : walk.to.data), mailbox},
+             reinterpret_cast<const Word*>(walk.from.data));
+    }
     const void* const mail = launch.collect();
     if (to_pageable) std::memcpy(walk.to.data, mail, bytes);
   });

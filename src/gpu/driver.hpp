@@ -13,6 +13,7 @@ struct DeviceLimits {
   std::string architecture;
   std::size_t memory_bytes;
   int warp_width;
+  int usual_team_threads;  // what AUTO gives unless another size keeps more threads resident
   int multiprocessors;
   int threads_per_multiprocessor;
   int blocks_per_multiprocessor;
@@ -60,6 +61,7 @@ int device_holding(const void* data);
 bool is_pageable(const void* data);
 
 Stream create_stream();
+// Waits for its work first.
 void destroy_stream(Stream stream) noexcept;
 void wait_for_stream(Stream stream, std::string_view label);
 bool is_idle(Stream stream, std::string_view label);

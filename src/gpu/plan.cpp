@@ -95,7 +95,7 @@ TeamSizes size_teams(const League& league, const DeviceLimits& device, const Ker
   // Whichever keeps the most threads resident, and of equals the first.
   int recommended = largest;
   uint64_t most = 0;
-  for (const int threads : {128, 256, 512, 1024, 64, 32}) {
+  for (const int threads : {device.usual_team_threads, 256, 512, 1024, 64, 32}) {
     const int size = threads / lanes;
     if (size < 1 || size > largest) continue;
     const uint64_t resident =

@@ -11,6 +11,7 @@
 
 #include <granum/runtime/runs.hpp>
 
+#include "checked/checked.hpp"
 #include "host/pieces.hpp"
 #include "host/workers.hpp"
 #include "walk.hpp"
@@ -153,7 +154,8 @@ class Tiling {
 // With no `action`, the elements are words.
 void run(Share share, const Walk& walk, ElementAction::HostRow action) {
   const ElementAction::HostRow row = action != nullptr ? action : word_row(walk);
-  if (share.helpers == Helpers::none || walk.size() * walk.to.element_bytes < smallest_shared_bytes) {
+  // Checked's scope covers one thread.
+  if (is_checked || share.helpers == Helpers::none || walk.size() * walk.to.element_bytes < smallest_shared_bytes) {
     if (walk.rank == 1)
       return row(walk.to.data, walk.to.stride[0], walk.from.data, walk.from.stride[0], walk.extent[0]);
     const Tiling tiling(walk, 1, action == nullptr);
@@ -170,10 +172,12 @@ void run(Share share, const Walk& walk, ElementAction::HostRow action) {
 }  // namespace
 
 void copy(Share share, const Walk& walk, ElementAction::HostRow row) {
+  const checked::CopyScope scope(walk, row != nullptr);
   run(share, row != nullptr ? walk : in_words(walk), row);
 }
 
 void fill(Share share, const Walk& walk, ElementAction::HostRow row) {
+  const checked::CopyScope scope(walk, row != nullptr);
   WordFill words;
   if (row == nullptr && as_word_fill(walk, words)) return run(share, words.walk, nullptr);
   copy(share, walk, row);

@@ -81,7 +81,7 @@ void check_range(std::int64_t begin, std::int64_t end, int chunk = 0) {
 }
 
 TEST_EVERY_SPACE(Range, VisitsEachIndexOnce) {
-  for (const int count : {0, 1, 2, 3, 31, 256, 257, 1025, 70001, test::on_gpu<Exec> ? 9000001 : 5}) {
+  for (const int count : {0, 1, 2, 3, 31, 256, 257, 1025, 70001, test::on_real_gpu<Exec> ? 9000001 : 5}) {
     check_range<Exec>(7, 7 + count);
     check_range<Exec, Dynamic>(0, count);
     check_range<Exec, Dynamic>(0, count, 13);
@@ -141,7 +141,7 @@ TEST_EVERY_SPACE(MDRange, LopsidedBoxesAndManyTiles) {
   check_box<Exec, 2>({0, 0}, {2, 131072});
   check_box<Exec, 2>({0, 0}, {131072, 2});
   check_box<Exec, 4>({0, 0, 0, 0}, {1, 2, 70000, 1}, {1, 1, 1, 1});
-  check_box<Exec, 4>({0, 0, 0, 0}, {32, 1, 1, test::on_gpu<Exec> ? 70000 : 70}, {32, 1, 1, 1});
+  check_box<Exec, 4>({0, 0, 0, 0}, {32, 1, 1, test::on_real_gpu<Exec> ? 70000 : 70}, {32, 1, 1, 1});
   if (test::on_gpu<Exec>) check_box<Exec, 2>({-1, -1}, {3001, 2003});
 }
 

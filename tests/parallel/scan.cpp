@@ -45,7 +45,8 @@ struct Row {
 };
 
 TEST_EVERY_SPACE(Scan, AnyAssociativeOperationAtAnySize) {
-  for (const int n : {0, 1, 2, 5, 32, 1000, 1024, 1025, 4096, 4097, 131073, test::on_gpu<Exec> ? 9000001 : 400001}) {
+  for (const int n :
+       {0, 1, 2, 5, 32, 1000, 1024, 1025, 4096, 4097, 131073, test::on_real_gpu<Exec> ? 9000001 : 400001}) {
     check_scan<Exec, Affine>(
         n, KOKKOS_LAMBDA(int i) { return Affine::number(i); });
     check_scan<Exec, unsigned>(
@@ -101,11 +102,11 @@ TEST_EVERY_SPACE(Scan, AReducerSuppliesTheOperation) {
   EXPECT_EQ(total, 1);
 }
 
-struct Tag {};
+struct ScanTag {};
 
 template <class Exec>
 struct RunningMaximum {
-  KOKKOS_FUNCTION void operator()(const Tag&, int i, int& most, bool final) const {
+  KOKKOS_FUNCTION void operator()(const ScanTag&, int i, int& most, bool final) const {
     most = Kokkos::max(most, i % 1000 - 2000);
     if (final) result(i) = most;
   }
@@ -117,14 +118,14 @@ struct RunningMaximum {
 
 TEST_EVERY_SPACE(Scan, ATaggedFunctorSuppliesTheOperationAndTheType) {
   const View<int*, Exec> result("result", 9000);
-  Kokkos::parallel_scan(RangePolicy<Exec, Tag>(0, 9000), RunningMaximum<Exec>{result});
+  Kokkos::parallel_scan(RangePolicy<Exec, ScanTag>(0, 9000), RunningMaximum<Exec>{result});
   EXPECT_EQ(test::count_failures<Exec>(
                 9000, KOKKOS_LAMBDA(long i) { return result(i) == Kokkos::min(i, 999L) - 2000; }),
             0);
 }
 
 TEST_EVERY_SPACE(Scan, FloatsRepeatBitForBit) {
-  const int n = test::on_gpu<Exec> ? 20000000 : 300000;
+  const int n = test::on_real_gpu<Exec> ? 20000000 : 300000;
   const View<float*, Exec> first("first", n);
   const View<float*, Exec> again("again", n);
   for (int run = 0; run < 5; ++run) {

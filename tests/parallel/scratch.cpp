@@ -79,7 +79,7 @@ TEST_EVERY_SPACE(Scratch, TheReportedMaximumRunsAndTooMuchThrows) {
   EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 0, 1 << 30); }),
               test::mentions("\"use all\"", "1073741824 bytes of level-0", "level 1"));
   EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 1, -8); }), test::mentions("level-1"));
-  EXPECT_EQ(use_all<Exec>(test::on_gpu<Exec> ? 1297 : 13, 1, 2150000), 0);
+  EXPECT_EQ(use_all<Exec>(test::on_real_gpu<Exec> ? 1297 : 13, 1, 2150000), 0);
 }
 
 template <class Exec>

@@ -115,7 +115,7 @@ TEST(Instances, HostPartitionsRunSideBySide) {
 TEST_EVERY_SPACE(Event, OrdersOneInstanceAfterAnother) {
   const auto parts = partition_space(Exec(), 1, 1);
   constexpr int n = 1000;
-  const int steps = test::on_gpu<Exec> ? 20000 : 3;
+  const int steps = test::on_real_gpu<Exec> ? 20000 : 3;
   const View<int*, Exec> made("made", n);
   const View<int*, Exec> copied("copied", n);
   granum::Event event;

@@ -99,7 +99,7 @@ TEST_EVERY_SPACE(Cache, StaysWithinItsBound) {
 TEST_EVERY_SPACE(Cache, AViewMayBeDroppedUnderItsKernel) {
   const auto instances = Kokkos::Experimental::partition_space(Exec(), 1, 1);
   constexpr int n = 1 << 16;
-  const int reads = test::on_gpu<Exec> ? 20000 : 1;
+  const int reads = test::on_real_gpu<Exec> ? 20000 : 1;
   const View<int, Exec> wrong("wrong");
   {
     const View<int*, Exec> dropped("dropped", n);

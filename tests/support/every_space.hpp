@@ -13,6 +13,10 @@ namespace test {
 template <class Exec>
 inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
+// For the sizes that it takes to fill a GPU, or to keep it busy while the host goes on.
+template <class Exec>
+inline constexpr bool on_real_gpu = on_gpu<Exec> && !granum::detail::is_checked;
+
 // Registers `body` as Suite.Name/Space.
 bool add_test(const char* suite, const char* name, const char* space, const char* file, int line, void (*body)());
 
@@ -65,12 +69,12 @@ std::string thrown_by(const Action& action) {
 
 }  // namespace test
 
-#define TEST_ON_SPACE(suite, name, Space) \
-  test::add_test(#suite, #name, #Space, __FILE__, __LINE__, suite##_##name<Kokkos::Space>)
+#define TEST_ON_SPACE(suite, title, Space) \
+  test::add_test(#suite, #title, Kokkos::Space::name(), __FILE__, __LINE__, suite##_##title<Kokkos::Space>)
 
 // A GPU build leaves the host spaces to the host builds, which halves its compile time.
-#ifdef KOKKOS_ENABLE_CUDA
-#define TEST_ON_SPACES(suite, name) TEST_ON_SPACE(suite, name, Cuda)
+#ifdef GRANUM_HAS_GPU
+#define TEST_ON_SPACES(suite, name) TEST_ON_SPACE(suite, name, DefaultExecutionSpace)
 #else
 #ifdef KOKKOS_ENABLE_SERIAL
 #define TEST_ON_SERIAL(suite, name) TEST_ON_SPACE(suite, name, Serial)

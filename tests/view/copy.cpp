@@ -100,7 +100,7 @@ TEST_EVERY_SPACE(Copy, StridedCopiesAcrossSpacesNeedGranumCopy) {
 TEST_EVERY_SPACE(Copy, LargeTransfersArriveWhole) {
   // Several rounds of the staging buffers, and not a whole number of them.
   const auto host = numbered<Kokkos::DefaultHostExecutionSpace>(
-      View<int**, LayoutRight, Host>("host", test::on_gpu<Exec> ? 12001 : 301, 997));
+      View<int**, LayoutRight, Host>("host", test::on_real_gpu<Exec> ? 12001 : 301, 997));
   const View<int**, LayoutRight, Exec> device("device", host.layout());
   Kokkos::deep_copy(Exec(), device, host);
   // The source is consumed by the time that the call returns.

@@ -1,12 +1,17 @@
 // The GPU back end of this build.
 #pragma once
 
+#include <granum/config.hpp>
+
+#if defined(KOKKOS_ENABLE_CHECKED)
+#include <granum/backend/checked/primitives.hpp>
+#elif defined(__CUDACC__)
+#include <granum/backend/cuda/kernel.hpp>
+#include <granum/backend/cuda/primitives.hpp>
+#else
 #include <granum/backend/cuda/primitives.hpp>
 
 // A file that only the host compiler sees may name GPU spaces, but cannot launch on them.
-#ifdef __CUDACC__
-#include <granum/backend/cuda/kernel.hpp>
-#else
 namespace granum::detail::gpu {
 
 inline constexpr std::size_t max_argument_bytes = ~std::size_t{0};

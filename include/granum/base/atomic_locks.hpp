@@ -121,6 +121,7 @@ KOKKOS_FUNCTION T with_lock(const T* address, const Action& action) {
   store_word(lock, 0u);
   return result;
 #else
+  GRANUM_IF_CHECKED(const checked::AtomicScope scope(address, sizeof(T), false, false);)
   const HostLock lock(address);
   return action();
 #endif

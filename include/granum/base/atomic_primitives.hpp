@@ -108,7 +108,8 @@ __device__ inline void acquire_release_fence() { asm volatile("fence.acq_rel.gpu
 
 #else
 
-#if defined(__x86_64__) || defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16)
+// Checked would not see this instruction.
+#if (defined(__x86_64__) || defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16)) && !defined(KOKKOS_ENABLE_CHECKED)
 inline constexpr bool has_wide_word = true;
 
 // Not __atomic_compare_exchange, which calls libatomic at this width.
@@ -171,15 +172,10 @@ T fetch_native(T* address, T value) {
   }
 }
 
-#ifdef __SANITIZE_THREAD__
-#define GRANUM_THREAD_SANITIZER
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define GRANUM_THREAD_SANITIZER
-#endif
-#endif
-
-#ifdef GRANUM_THREAD_SANITIZER
+#ifdef KOKKOS_ENABLE_CHECKED
+inline void full_fence() { checked::memory_fence(); }
+inline void acquire_release_fence() { full_fence(); }
+#elif defined(GRANUM_THREAD_SANITIZER)
 // ThreadSanitizer ignores fences, but sees the same order in updates of one shared word.
 inline unsigned fence_word = 0;
 inline void full_fence() { __atomic_fetch_add(&fence_word, 0, __ATOMIC_SEQ_CST); }

@@ -200,11 +200,14 @@ KOKKOS_FUNCTION T update_atomically(T* address, const Change& change) {
 
 template <AtomicOp op, class T, class Operand>
 KOKKOS_FUNCTION T fetch_and_apply(volatile T* address, const Operand& operand) {
+  GRANUM_IF_CHECKED(
+      const checked::AtomicScope scope(address, sizeof(T), op == AtomicOp::add || op == AtomicOp::sub, true);)
   if constexpr (has_instruction<op, T> && !bypass_atomics && !std::is_const_v<T>) {
     return fetch_native<op>(const_cast<T*>(address), operand);
   } else {
-    return update_atomically < op == AtomicOp::min ||
-           op == AtomicOp::max > (const_cast<T*>(address), [&](const T& old) { return combine<op>(old, operand); });
+    constexpr bool may_keep = op == AtomicOp::min || op == AtomicOp::max;
+    return update_atomically<may_keep>(const_cast<T*>(address),
+                                       [&](const T& old) { return combine<op>(old, operand); });
   }
 }
 

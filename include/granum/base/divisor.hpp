@@ -16,14 +16,14 @@ class Divisor {
     multiplier_ = static_cast<std::uint32_t>((((std::uint64_t{1} << shift_) - value) << 32) / value + 1);
   }
 
-  KOKKOS_FUNCTION std::uint32_t value() const { return value_; }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t value() const { return value_; }
 
-  KOKKOS_FUNCTION std::uint32_t quotient(std::uint32_t n) const {
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t quotient(std::uint32_t n) const {
     return (static_cast<std::uint32_t>(std::uint64_t{n} * multiplier_ >> 32) + n) >> shift_;
   }
 
   // Returns the remainder and leaves the quotient in `n`.
-  KOKKOS_FUNCTION std::uint32_t split(std::uint32_t& n) const {
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t split(std::uint32_t& n) const {
     const std::uint32_t whole = n;
     n = quotient(whole);
     return whole - n * value_;

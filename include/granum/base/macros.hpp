@@ -1,7 +1,7 @@
 // Function annotations, version tests and compiler identification.
 #pragma once
 
-#include <granum/config.hpp>
+#include <granum/base/checked.hpp>
 
 #define KOKKOS_VERSION_LESS(major, minor, patch) (KOKKOS_VERSION < (major)*10000 + (minor)*100 + (patch))
 #define KOKKOS_VERSION_EQUAL(major, minor, patch) (KOKKOS_VERSION == (major)*10000 + (minor)*100 + (patch))
@@ -83,6 +83,20 @@
   { GRANUM_STRIP_PARENTHESES code }
 #define KOKKOS_IF_ON_HOST(code) \
   {}
+#elif defined(KOKKOS_ENABLE_CHECKED)
+#define GRANUM_IN_KERNEL (!__builtin_is_constant_evaluated() && ::granum::detail::checked::in_kernel())
+#define KOKKOS_IF_ON_DEVICE(code)   \
+  {                                 \
+    if (GRANUM_IN_KERNEL) {         \
+      GRANUM_STRIP_PARENTHESES code \
+    }                               \
+  }
+#define KOKKOS_IF_ON_HOST(code)     \
+  {                                 \
+    if (!GRANUM_IN_KERNEL) {        \
+      GRANUM_STRIP_PARENTHESES code \
+    }                               \
+  }
 #else
 #define KOKKOS_IF_ON_DEVICE(code) \
   {}

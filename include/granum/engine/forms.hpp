@@ -42,6 +42,7 @@ struct BoxForm<Call, Bounds, Index, Count, FirstFastest, std::integer_sequence<i
   using LaunchBounds = Bounds;
   using Counter = Count;
   static constexpr int rank = sizeof...(Dimension);
+  static constexpr bool first_fastest = FirstFastest;
 
   // `cell` is ordered by axis, fastest first.
   template <class Functor, class... Rest>

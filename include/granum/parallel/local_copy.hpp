@@ -25,6 +25,10 @@ struct Everywhere {
   const T& value;
 };
 
+template <class V>
+inline constexpr bool is_plain =
+    requires { requires std::is_trivially_copyable_v<typename V::value_type> && !V::memory_traits::is_atomic; };
+
 template <class V, class T>
 KOKKOS_FORCEINLINE_FUNCTION decltype(auto) element_at(T* element) {
   if constexpr (requires { requires V::memory_traits::is_atomic; })
@@ -51,8 +55,12 @@ KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From
       for (int r = 0; r != rank; ++r) step(r, r == rank - 1);
     else
       for (int r = rank - 1; r >= 0; --r) step(r, r == 0);
-    element_at<To>(target) =
-        static_cast<const typename std::remove_cvref_t<decltype(*source)>&>(element_at<From>(source));
+    using Source = std::remove_cvref_t<decltype(*source)>;
+    // Checked lets a copy of bytes carry unwritten elements along, where an assignment would be a read of them.
+    if constexpr (is_checked && is_plain<To> && is_plain<From> && std::is_same_v<typename To::value_type, Source>)
+      checked::copy_bytes(target, source, sizeof(Source));
+    else
+      element_at<To>(target) = static_cast<const Source&>(element_at<From>(source));
   });
 }
 
@@ -110,9 +118,8 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from
 #endif
 }
 
-template <class To>
-inline constexpr bool moves_as_bytes =
-    std::is_trivially_copyable_v<typename To::value_type> && !To::memory_traits::is_atomic;
+template <class V>
+inline constexpr bool moves_as_bytes = is_plain<V> && !is_checked;
 
 template <class Team, class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION void copy_locally(const Team& team, const To& to, const From& from) {

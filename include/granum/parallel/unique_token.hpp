@@ -35,11 +35,10 @@ class UniqueToken {
 
   KOKKOS_FUNCTION size_type acquire() const noexcept {
     unsigned token = 0;
-#ifdef GRANUM_DEVICE_PASS
-    token = granum::detail::gpu::hardware_thread();
-#else
-    token = global ? granum::detail::global_worker_rank() : granum::detail::worker_rank();
+#ifdef GRANUM_HAS_GPU
+    KOKKOS_IF_ON_DEVICE((token = granum::detail::gpu::hardware_thread();))
 #endif
+    KOKKOS_IF_ON_HOST((token = global ? granum::detail::global_worker_rank() : granum::detail::worker_rank();))
     if (taken_.data() == nullptr) return static_cast<size_type>(token);
     for (token %= size_; atomic_compare_exchange(taken_.data() + token, 0, 1) != 0;) token = (token + 1) % size_;
     memory_fence();

@@ -5,6 +5,8 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <granum/space/cuda_spaces.hpp>
+#elif defined(KOKKOS_ENABLE_CHECKED)
+#include <granum/space/checked_spaces.hpp>
 #endif
 
 #define KOKKOS_HAS_SHARED_SPACE
@@ -16,6 +18,10 @@ namespace Kokkos {
 using DefaultExecutionSpace = Cuda;
 using SharedSpace = CudaUVMSpace;
 using SharedHostPinnedSpace = CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_CHECKED)
+using DefaultExecutionSpace = granum::Checked;
+using SharedSpace = granum::CheckedSharedSpace;
+using SharedHostPinnedSpace = granum::CheckedHostPinnedSpace;
 #else
 using DefaultExecutionSpace = DefaultHostExecutionSpace;
 using SharedSpace = HostSpace;
@@ -70,12 +76,10 @@ template <class Accessor, class Memory>
 struct SpaceAccessibility {
   static_assert(is_space_v<Accessor> && is_memory_space_v<Memory>,
                 "SpaceAccessibility: give any space and then a memory space");
-  enum : bool {
-    accessible =
-        granum::detail::reaches<typename Accessor::execution_space, Memory> || granum::detail::is_anonymous<Accessor>,
-    assignable = granum::detail::memory_assignable<typename Accessor::memory_space, Memory>,
-    deepcopy = true
-  };
+  static constexpr bool accessible =
+      granum::detail::reaches<typename Accessor::execution_space, Memory> || granum::detail::is_anonymous<Accessor>;
+  static constexpr bool assignable = granum::detail::memory_assignable<typename Accessor::memory_space, Memory>;
+  static constexpr bool deepcopy = true;
   using space = std::conditional_t<accessible && !std::is_same_v<typename Accessor::memory_space, Memory>,
                                    Device<typename Accessor::execution_space, Memory>, Accessor>;
 };

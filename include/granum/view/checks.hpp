@@ -1,5 +1,7 @@
-// Checks of a View's extents and indices.
+// Checks of a View's extents, and of each access to it.
 #pragma once
+
+#include <utility>
 
 #include <granum/runtime/view_checks.hpp>
 
@@ -12,6 +14,12 @@ void check_layout(std::string_view label, const Layout& layout, int extents_give
   check_extents(label, S::rank, fixed, layout.dimension, extents_given);
 }
 
+#if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) || defined(KOKKOS_ENABLE_CHECKED)
+inline constexpr bool checks_bounds = true;
+#else
+inline constexpr bool checks_bounds = false;
+#endif
+
 template <class ViewStorage>
 KOKKOS_FUNCTION void check_bounds(const ViewStorage& view, int count, const std::ptrdiff_t* index) {
   for (int r = 0; r < count; ++r) {
@@ -20,13 +28,57 @@ KOKKOS_FUNCTION void check_bounds(const ViewStorage& view, int count, const std:
     fail_anywhere("View \"%s\": index %ld in dimension %d is outside its extent of %lu; check the loop's bounds",
                   view.name(), index[r], r, view.map.extent(r));
 #else
-    std::size_t extent[max_view_rank];
+    std::size_t extent[max_view_rank] = {};
     for (int d = 0; d < count; ++d) extent[d] = view.map.extent(d);
+    if constexpr (is_checked) return checked::report_index(view.data, count, index, extent);
     fail_out_of_bounds(view.name(), count, index, extent);
 #endif
   }
   if (view.data == nullptr)
     fail_anywhere("View \"%s\" has no memory; allocate it, or ask for more scratch with set_scratch_size", view.name());
 }
+
+template <class ViewStorage, class... Index>
+KOKKOS_FORCEINLINE_FUNCTION auto* address_of(const ViewStorage& view, Index... index) {
+  return view.data + view.map.offset(std::make_integer_sequence<int, sizeof...(Index)>(), index...);
+}
+
+// The address of an element, with the checks of this build.
+template <MemoryKind Kind, class ViewStorage, class... Index>
+KOKKOS_FORCEINLINE_FUNCTION auto* checked_address_of(const ViewStorage& view, Index... index) {
+#if defined(KOKKOS_ENABLE_CHECKED)
+  if (!(checked::in_kernel() ? gpu_reaches(Kind) : host_reaches(Kind)))
+    checked::report_wrong_side(address_of(view, index...));
+#elif defined(GRANUM_DEVICE_PASS)
+  if constexpr (!gpu_reaches(Kind))
+    fail_anywhere("a GPU kernel reads or writes host View \"%s\"; deep_copy it to the device first", view.name());
+#else
+  if constexpr (!host_reaches(Kind))
+    fail("the host reads or writes device View \"%s\"; use create_mirror_view and deep_copy", view.name());
+#endif
+  if constexpr (checks_bounds) {
+    const std::ptrdiff_t all[] = {index..., 0};
+    check_bounds(view, sizeof...(Index), all);
+  }
+  return address_of(view, index...);
+}
+
+#ifdef KOKKOS_ENABLE_CHECKED
+template <MemoryKind Kind, class ViewStorage, class... Index>
+[[gnu::noinline]] auto* watched_address_of(const ViewStorage& view, Index... index) {
+  return checked_address_of<Kind>(view, index...);
+}
+
+// checked_address_of, in a few instructions that are not watched: the View's own fields would outnumber its elements.
+template <MemoryKind Kind, class ViewStorage, class... Index>
+GRANUM_UNWATCHED auto* quickly_checked_address_of(const ViewStorage& view, Index... index) {
+  [[maybe_unused]] int r = 0;
+  // A View that is not the kernel's own may lie in host memory, as one reached through `this` does.
+  if ((checked::in_kernel() ? gpu_reaches(Kind) && checked::context.own.holds(&view) : host_reaches(Kind)) &&
+      view.data != nullptr && ((static_cast<std::size_t>(index) < view.map.extent(r++)) && ...))
+    return address_of(view, index...);
+  return watched_address_of<Kind>(view, index...);
+}
+#endif
 
 }  // namespace granum::detail

@@ -50,6 +50,7 @@ void read_view(const Exec& exec, bool given, typename From::non_const_value_type
   ElementAction assign;
   if constexpr (host_reaches(From::memory_space::impl_kind)) assign = assignment<false, T, T>();
   copy_operands({exec.impl_executor(), given}, {__builtin_addressof(to), sizeof(T)}, operand_of(from), assign, false);
+  if constexpr (is_checked) checked::require_written(from.data(), sizeof(T));
 }
 
 }  // namespace granum::detail

@@ -1,7 +1,7 @@
 // The arithmetic and the result type of a subview.
 #pragma once
 
-#include <granum/base/failure.hpp>
+#include <granum/view/checks.hpp>
 #include <granum/view/storage.hpp>
 
 namespace Kokkos {
@@ -45,7 +45,7 @@ struct Sliced {
   template <class ParentStorage, class S>
   KOKKOS_FORCEINLINE_FUNCTION void take(const ParentStorage& parent, const S& slice, int from, int& to) {
     std::size_t begin = 0;
-    [[maybe_unused]] std::size_t end = parent.map.extent(from);
+    std::size_t end = parent.map.extent(from);
     if constexpr (cut_of<S> == Cut::index) {
       begin = static_cast<std::size_t>(slice);
       end = begin + 1;
@@ -53,11 +53,9 @@ struct Sliced {
       begin = static_cast<std::size_t>(slice.first);
       end = static_cast<std::size_t>(slice.second);
     }
-#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
-    if (begin > end || end > parent.map.extent(from))
+    if (checks_bounds && (begin > end || end > parent.map.extent(from)))
       fail_anywhere("subview of \"%s\": [%ld, %ld) in dimension %d is outside its extent of %lu; check the bounds",
                     parent.name(), static_cast<long>(begin), static_cast<long>(end), from, parent.map.extent(from));
-#endif
     offset += begin * parent.map.stride(from);
     if constexpr (cut_of<S> != Cut::index) {
       extents[to] = end - begin;

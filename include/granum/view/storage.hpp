@@ -17,7 +17,7 @@ template <class T, class Map>
 struct Elements {
   T* data = nullptr;
   Map map;
-#if defined(GRANUM_HAS_GPU) && defined(GRANUM_BOUNDS_CHECK)
+#if defined(KOKKOS_ENABLE_CUDA) && defined(GRANUM_BOUNDS_CHECK)
   // The allocation's record is on the host, so a kernel's message takes the label from here.
   struct {
     char text[32] = {};
@@ -51,7 +51,9 @@ struct Storage : Elements<T, Map>, Owner {
 
   // The label, as far as the calling side can know it.
   KOKKOS_FUNCTION const char* name() const {
-#if !defined(GRANUM_DEVICE_PASS)
+#if defined(KOKKOS_ENABLE_CHECKED)
+    return checked::label_at(this->data);
+#elif !defined(GRANUM_DEVICE_PASS)
     return label_of(this->get());
 #elif defined(GRANUM_VIEW_CARRIES_LABEL)
     return this->label.text;

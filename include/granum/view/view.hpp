@@ -140,9 +140,7 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION reference_type access(const Index&... index) const {
     const std::ptrdiff_t all[ARRAY_LAYOUT_MAX_RANK] = {static_cast<std::ptrdiff_t>(index)...};
-#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
-    granum::detail::check_bounds(storage_, sizeof...(Index), all);
-#endif
+    if constexpr (granum::detail::checks_bounds) granum::detail::check_bounds(storage_, sizeof...(Index), all);
     return element_at(all, std::make_integer_sequence<int, Shape::rank>());
   }
 
@@ -249,20 +247,11 @@ class View : public ViewTraits<DataType, Properties...> {
 
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION reference_type element(Index... index) const {
-#ifdef GRANUM_DEVICE_PASS
-    if constexpr (!granum::detail::gpu_reaches(memory_space::impl_kind))
-      granum::detail::fail_anywhere("a GPU kernel reads or writes host View \"%s\"; deep_copy it to the device first",
-                                    storage_.name());
+#ifdef KOKKOS_ENABLE_CHECKED
+    return reference_type(*granum::detail::quickly_checked_address_of<memory_space::impl_kind>(storage_, index...));
 #else
-    if constexpr (!granum::detail::host_reaches(memory_space::impl_kind))
-      granum::detail::fail("the host reads or writes device View \"%s\"; use create_mirror_view and deep_copy",
-                           storage_.name());
+    return reference_type(*granum::detail::checked_address_of<memory_space::impl_kind>(storage_, index...));
 #endif
-#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
-    const std::ptrdiff_t all[ARRAY_LAYOUT_MAX_RANK] = {index...};
-    granum::detail::check_bounds(storage_, Shape::rank, all);
-#endif
-    return reference_type(storage_.data[storage_.map.offset(std::make_integer_sequence<int, Shape::rank>(), index...)]);
   }
   template <int... R>
   KOKKOS_FORCEINLINE_FUNCTION reference_type element_at([[maybe_unused]] const std::ptrdiff_t* index,

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <granum/base/macros.hpp>
+#include <granum/runtime/gpu.hpp>
 
 #ifdef __CUDA_ARCH__
 #define GRANUM_CUDA_ONLY(...) __VA_ARGS__
@@ -29,15 +29,17 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned blocks() { GRANUM_CUDA_ONLY(return gridDim.
 
 // A number that threads running at the same time rarely share.
 KOKKOS_FORCEINLINE_FUNCTION unsigned hardware_thread() {
-  GRANUM_CUDA_ONLY(unsigned sm; unsigned sms; unsigned warp; unsigned lane_in_warp; asm("mov.u32 %0, %%smid;"
-                                                                                        : "=r"(sm));
-                   asm("mov.u32 %0, %%nsmid;"
-                       : "=r"(sms));
-                   asm volatile("mov.u32 %0, %%warpid;"
-                                : "=r"(warp));
-                   asm("mov.u32 %0, %%laneid;"
-                       : "=r"(lane_in_warp));
-                   return (warp * sms + sm) * warp_width + lane_in_warp);
+  unsigned sm = 0;
+  unsigned sms = 0;
+  unsigned warp = 0;
+  unsigned lane_in_warp = 0;
+#ifdef __CUDA_ARCH__
+  asm("mov.u32 %0, %%smid;" : "=r"(sm));
+  asm("mov.u32 %0, %%nsmid;" : "=r"(sms));
+  asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane_in_warp));
+#endif
+  return (warp * sms + sm) * warp_width + lane_in_warp;
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void sync_block() { GRANUM_CUDA_ONLY(__syncthreads()); }
@@ -47,11 +49,15 @@ KOKKOS_FORCEINLINE_FUNCTION bool sync_block_any([[maybe_unused]] bool mine) {
 }
 KOKKOS_FORCEINLINE_FUNCTION void sync_lanes([[maybe_unused]] LaneMask mask) { GRANUM_CUDA_ONLY(__syncwarp(mask)); }
 
-// The `word` of lane `source`, which is taken modulo the warp width.
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t shuffle_word([[maybe_unused]] LaneMask mask,
-                                                       [[maybe_unused]] std::uint32_t word,
-                                                       [[maybe_unused]] unsigned source) {
-  GRANUM_CUDA_ONLY(return __shfl_sync(mask, word, static_cast<int>(source)));
+// Says that lanes which have run the same code so far are still in step, as the hardware keeps them.
+KOKKOS_FORCEINLINE_FUNCTION void expect_converged(LaneMask) {}
+
+// Replaces `words` by those of lane `source`, which is taken modulo the warp width.
+template <unsigned Count>
+KOKKOS_FORCEINLINE_FUNCTION void shuffle_words([[maybe_unused]] LaneMask mask,
+                                               [[maybe_unused]] std::uint32_t (&words)[Count],
+                                               [[maybe_unused]] unsigned source) {
+  GRANUM_CUDA_ONLY(for (std::uint32_t& word : words) word = __shfl_sync(mask, word, static_cast<int>(source)));
 }
 KOKKOS_FORCEINLINE_FUNCTION LaneMask ballot([[maybe_unused]] LaneMask mask, [[maybe_unused]] bool vote) {
   GRANUM_CUDA_ONLY(return __ballot_sync(mask, vote));
@@ -89,6 +95,14 @@ inline constexpr unsigned exchange_words = 256;
 KOKKOS_INLINE_FUNCTION std::uint32_t* exchange_area() {
   GRANUM_CUDA_ONLY(__shared__ __align__(16) std::uint32_t area[exchange_words]; return area);
 }
+
+// The drivers mark where the program's own iterations and teams begin and end, for back ends that check them.
+KOKKOS_FORCEINLINE_FUNCTION void begin_iteration(std::int64_t /*index*/) {}
+template <class Form>
+KOKKOS_FORCEINLINE_FUNCTION void begin_iteration(const typename Form::Counter* /*cell*/, const Axis*) {}
+KOKKOS_FORCEINLINE_FUNCTION void begin_team(const TeamPlan&, unsigned /*league_rank*/) {}
+KOKKOS_FORCEINLINE_FUNCTION void end_team() {}
+KOKKOS_FORCEINLINE_FUNCTION void end_iterations() {}
 
 }  // namespace granum::detail::gpu
 

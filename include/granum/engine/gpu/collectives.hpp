@@ -33,7 +33,7 @@ struct LaneGroup {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T from_rank(const T& value, unsigned source) const {
     Words<T> words(value);
-    for (std::uint32_t& word : words.word) word = shuffle_word(mask(), word, first + source);
+    shuffle_words(mask(), words.word, first + source);
     T result = value;
     words.to(result);
     return result;

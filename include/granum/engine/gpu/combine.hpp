@@ -84,6 +84,7 @@ class Accumulator {
 
   // Called by all threads. Only the value of every `step`th one counts.
   GRANUM_DEVICE void deliver(unsigned step) {
+    end_iterations();
     const Reduction& reduction = operation_.reduction;
     const std::size_t count = reduction.count();
     auto* const partials = static_cast<Value*>(combining_.partials);

@@ -9,11 +9,11 @@ namespace granum::detail::gpu {
 template <class Form>
 struct BoxFor {
   template <class Functor>
-  GRANUM_DEVICE void operator()(const Functor& functor) const {
+  GRANUM_UNWATCHED GRANUM_DEVICE void operator()(const Functor& functor) const {
     Cells<Form> cells = tiles.cells_in(block());
     // Loads cannot move above the previous item's stores, so unrolling would only cost registers.
     GRANUM_NO_UNROLL
-    for (std::uint32_t step = 0; step < cells.count; ++step) Form::call(functor, cells.at(step));
+    for (std::uint32_t step = 0; step < cells.count; ++step) Form::call(functor, tiles.begin(cells, step));
   }
 
   Tiles<Form> tiles;
@@ -28,7 +28,7 @@ struct BoxReduce {
     for (std::uint32_t tile = block(); tile < tiles.counts.tiles; tile += blocks()) {
       Cells<Form> cells = tiles.cells_in(tile);
       for (std::uint32_t step = 0; step < cells.count; ++step)
-        reduction.template accumulate<Form>(functor, cells.at(step), accumulator.get());
+        reduction.template accumulate<Form>(functor, tiles.begin(cells, step), accumulator.get());
     }
     accumulator.deliver(1);
   }
@@ -40,6 +40,7 @@ struct BoxReduce {
 
 // Whether the block has another team to run. If so, that team must not touch scratch that this one still reads.
 GRANUM_DEVICE inline bool next_team(const TeamPlan& plan, unsigned& league_rank) {
+  end_team();
   league_rank += blocks();
   if (league_rank >= static_cast<unsigned>(plan.league_size)) return false;
   if (plan.shared_bytes != 0 || plan.global_bytes != 0) sync_block();
@@ -52,6 +53,7 @@ struct LeagueFor {
   GRANUM_DEVICE void operator()(const Functor& functor) const {
     unsigned rank = block();
     do {
+      begin_team(plan, rank);
       typename Form::Member member(plan, static_cast<int>(rank));
       Form::call(functor, member);
     } while (next_team(plan, rank));
@@ -67,6 +69,7 @@ struct LeagueReduce {
     Accumulator<Reduction, Functor> accumulator(reduction, functor, combining);
     unsigned rank = block();
     for (bool more = plan.league_size > 0; more; more = next_team(plan, rank)) {
+      begin_team(plan, rank);
       typename Form::Member member(plan, static_cast<int>(rank));
       reduction.template accumulate<Form>(functor, member, accumulator.get());
     }

@@ -117,11 +117,15 @@ struct ScanDriver {
     const std::uint64_t left = plan.extent > first ? plan.extent - first : 0;
     const unsigned present = left < items * warp_width ? static_cast<unsigned>(left) : items * warp_width;
     const unsigned rounds = (present + warp_width - 1 - rank) / warp_width;
-    const auto index = [&](unsigned item) { return static_cast<Counter>(plan.begin + first + item); };
+    const auto begin = [&](unsigned item) {
+      const auto index = static_cast<Counter>(plan.begin + first + item);
+      begin_iteration(static_cast<std::int64_t>(index));
+      return index;
+    };
 
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned item = round * warp_width + rank;
-      const Counter i = index(item);
+      const Counter i = begin(item);
       Value value = identity_of(operation);
       Form::call(functor, &i, value, false);
       staged(item) = value;
@@ -149,7 +153,7 @@ struct ScanDriver {
     Value value = identity_of(operation);
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned item = round * warp_width + rank;
-      const Counter i = index(item);
+      const Counter i = begin(item);
       value = staged(item);
       Form::call(functor, &i, value, true);
     }
@@ -158,6 +162,7 @@ struct ScanDriver {
     const bool has_total =
         plan.extent == 0 ? lane() == 0 : left == present && present > 0 && (present - 1) % warp_width == rank;
     if (has_total) {
+      end_iterations();
       reduction.template store<true>(&value);
       if (plan.mailbox.value != nullptr) {
         copy_bytes(plan.mailbox.value, &value, 1);

@@ -37,6 +37,7 @@ class Member : public TeamBase<Member<Exec>, Exec> {
 
   template <Level L>
   KOKKOS_FUNCTION bool impl_leads() const {
+    expect_converged(this_row().mask());
     return rank_in<L>() == 0;
   }
   KOKKOS_FUNCTION void impl_sync_lanes() const { sync_lanes(this_row().mask()); }
@@ -47,6 +48,7 @@ class Member : public TeamBase<Member<Exec>, Exec> {
 
   template <Level L, class Index, class Body, class... Rest>
   KOKKOS_FORCEINLINE_FUNCTION void impl_for(Index begin, Index end, const Body& body, Rest&&... rest) const {
+    if constexpr (L != Level::thread) expect_converged(this_row().mask());
     // Counting rounds cannot overflow near the end of Index, and tells the compiler how far it may unroll.
     const Size<Index> count = extent(begin, end);
     const Size<Index> width = size_of<L>();
@@ -84,6 +86,7 @@ class Member : public TeamBase<Member<Exec>, Exec> {
 
   template <Level L, class Index, class Body, class Operation>
   KOKKOS_FUNCTION auto impl_scan(Index begin, Index end, const Body& body, const Operation& operation) const {
+    if constexpr (L != Level::thread) expect_converged(this_row().mask());
     auto carry = identity_of(operation);
     const Size<Index> count = extent(begin, end);
     const Size<Index> rounds = count > 0 ? divide<L>(count - 1) + 1 : 0;

@@ -14,7 +14,7 @@ struct Cells {
   // Unsigned, so that stepping past the last cell may wrap.
   using Offset = std::conditional_t<(sizeof(Counter) > 4), std::uint64_t, std::uint32_t>;
 
-  GRANUM_DEVICE const Counter* at(std::uint32_t step) {
+  GRANUM_UNWATCHED GRANUM_DEVICE const Counter* at(std::uint32_t step) {
     cell[Form::rank - 1] = static_cast<Counter>(first + step * distance);
     return cell;
   }
@@ -27,7 +27,7 @@ struct Cells {
 
 template <class Form>
 struct Tiles {
-  GRANUM_DEVICE Cells<Form> cells_in(std::uint32_t tile) const {
+  GRANUM_UNWATCHED GRANUM_DEVICE Cells<Form> cells_in(std::uint32_t tile) const {
     using Offset = typename Cells<Form>::Offset;
     Cells<Form> cells;
     std::uint32_t thread = lane();
@@ -48,6 +48,13 @@ struct Tiles {
     cells.first = static_cast<Offset>(last.begin) + corner + thread;
     cells.count = inside ? last.threads.quotient(covered + cells.distance - 1 - thread) : 0;
     return cells;
+  }
+
+  // Starts a thread's iteration number `step`, and returns its cell.
+  GRANUM_UNWATCHED GRANUM_DEVICE const typename Form::Counter* begin(Cells<Form>& cells, std::uint32_t step) const {
+    const auto* const cell = cells.at(step);
+    begin_iteration<Form>(cell, axes);
+    return cell;
   }
 
   Axis axes[Form::rank];

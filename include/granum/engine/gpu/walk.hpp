@@ -44,6 +44,7 @@ struct WalkDriver {
     for (unsigned item = 0; item < walk_items; ++item) {
       const std::uint32_t element = (block() * walk_items + item) * walk_threads + lane();
       if (element >= walk.size) return;
+      begin_iteration(element);
       const FlatWalk::Pair pair = walk.at(element);
       Action::apply(pair.to, pair.from);
     }

@@ -1,0 +1,105 @@
+// Checks copies, and carries along which bytes were never written.
+#include "checked/copies.hpp"
+
+#include "checked/access.hpp"
+#include "checked/checked.hpp"
+#include "checked/streams.hpp"
+
+namespace granum::detail::checked {
+namespace {
+
+// The library's own buffers count here, because copies are staged in them.
+Record* live_record(const char* address, std::size_t bytes) {
+  Record* const record = arena.find(address);
+  return record != nullptr && record->role != Role::freed && record->holds(address, bytes) ? record : nullptr;
+}
+
+// Equal sizes go byte by byte. A converted element is unwritten only if all of its source is.
+void carry_written(char* to, std::size_t to_bytes, const char* from, std::size_t from_bytes, bool converts) {
+  Record* const target = live_record(to, to_bytes);
+  if (target == nullptr) return;
+  const Record* const source = live_record(from, from_bytes);
+  if (source == nullptr || !source->partly_written || std::memchr(arena.written(from), 0, from_bytes) == nullptr ||
+      (converts && !is_unwritten(*source, from, from_bytes)))
+    return mark_written(*target, to, to_bytes);
+  if (converts) return mark_unwritten(*target, to, to_bytes);
+  if (!std::exchange(target->partly_written, true)) std::memset(arena.written(target->data), 1, target->bytes);
+  std::memmove(arena.written(to), arena.written(from), to_bytes);
+}
+
+// Calls visit(to, from, n) for runs of n elements that are adjacent on both sides, or for single elements.
+template <class Visit>
+void for_each_run(const Walk& walk, bool singly, const Visit& visit) {
+  const bool adjacent = walk.to.stride[0] == walk.to.element_bytes &&
+                        (walk.from.stride[0] == walk.from.element_bytes || !arena.holds(walk.from.data));
+  const std::size_t length = adjacent && !singly ? walk.extent[0] : 1;
+  for (std::size_t first = 0, size = walk.size(); first < size; first += length) {
+    char* to = walk.to.data;
+    const char* from = walk.from.data;
+    std::size_t rest = first;
+    for (int axis = 0; axis < walk.rank; rest /= walk.extent[axis++]) {
+      to += rest % walk.extent[axis] * walk.to.stride[axis];
+      from += rest % walk.extent[axis] * walk.from.stride[axis];
+    }
+    visit(to, from, length);
+  }
+}
+
+void check_walk(const Walk& walk) {
+  for_each_run(walk, false, [&](const char* to, const char* from, std::size_t n) {
+    if (arena.holds(from)) check_order(Use::read, {from, n * walk.from.element_bytes, nullptr}, true);
+    check_order(Use::write, {to, n * walk.to.element_bytes, nullptr}, true);
+  });
+}
+
+void carry_written(const Walk& walk, bool converts) {
+  const Record* const source = arena.find(walk.from.data);
+  for_each_run(walk, converts && source != nullptr && source->partly_written,
+               [&](char* to, const char* from, std::size_t n) {
+                 carry_written(to, n * walk.to.element_bytes, from, n * walk.from.element_bytes, converts);
+               });
+}
+
+// Constructors and destructors are the program's own code, and are watched as such.
+bool is_copy(const Walk& walk) { return walk.to.data != walk.from.data; }
+
+}  // namespace
+
+void move_bytes(char* to, const Access& from, bool by_copy_engine) {
+  if (from.bytes != 0 && !context.quiet) {
+    const Record* const source = check_order(Use::read, from, by_copy_engine);
+    check_order(Use::write, {to, from.bytes, from.code}, by_copy_engine);
+    // This is how clang loads a struct.
+    if (source != nullptr && context.actor != nullptr && !by_copy_engine && !arena.holds(to))
+      check_written(*source, from);
+    carry_written(to, from.bytes, from.address, from.bytes, false);
+  }
+  std::memmove(to, from.address, from.bytes);
+}
+
+void copy_bytes(void* to, const void* from, std::size_t bytes) noexcept {
+  const Access source{static_cast<const char*>(from), bytes, __builtin_return_address(0)};
+  check_order(Use::read, source);
+  check_order(Use::write, {static_cast<char*>(to), bytes, source.code});
+  carry_written(static_cast<char*>(to), bytes, source.address, bytes, false);
+  std::memmove(to, from, bytes);
+}
+
+void CopyScope::begin() {
+  was_quiet_ = context.quiet;
+  if (!is_copy(walk_) || was_quiet_) return;
+  if (stream_ == nullptr) check_walk(walk_);
+  context.quiet = true;
+}
+
+void CopyScope::end() {
+  context.quiet = was_quiet_;
+  if (!is_copy(walk_) || was_quiet_) return;
+  if (stream_ == nullptr) return carry_written(walk_, by_elements_);
+  queue_copy(stream_, [walk = walk_, converts = by_elements_] {
+    check_walk(walk);
+    carry_written(walk, converts);
+  });
+}
+
+}  // namespace granum::detail::checked

@@ -1,0 +1,129 @@
+// The functions that code built with -fsanitize=thread calls before each load and store, and in place of each atomic.
+// Programs link these and not ThreadSanitizer.
+#include "checked/access.hpp"
+#include "checked/copies.hpp"
+
+namespace {
+
+using namespace granum::detail::checked;
+
+// Programs poll and signal through volatile variables.
+void volatile_access(Use use, const Access& access) {
+  if (!arena.holds(access.address)) return check_access(use, access);
+  before_atomic();
+  check_atomic(use, access, use != Use::atomic_read);
+}
+
+template <class T>
+T atomic_load(const volatile T* address, const void* code) {
+  before_atomic();
+  check_atomic(Use::atomic_read, access_at(address, sizeof(T), code), false);
+  return __atomic_load_n(address, __ATOMIC_SEQ_CST);
+}
+
+// Returns the old value. An update that changes nothing counts as a read, unless it is `blind` to that value.
+template <class T, class Change>
+T atomic_update(volatile T* address, bool blind, const void* code, const Change& change) {
+  before_atomic();
+  T seen = __atomic_load_n(address, __ATOMIC_RELAXED);
+  const bool changes = change(seen) != seen;
+  const Access access = access_at(address, sizeof(T), code);
+  if (!blind && changes) require_written(access.address, sizeof(T));
+  check_atomic(blind || changes ? Use::atomic_write : Use::atomic_read, access, changes);
+  while (!__atomic_compare_exchange_n(address, &seen, change(seen), true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+  }
+  return seen;
+}
+
+template <class T>
+T atomic_swap_if(volatile T* address, T expected, T desired, const void* code) {
+  return atomic_update(address, false, code, [=](T old) { return old == expected ? desired : old; });
+}
+
+}  // namespace
+
+#define GRANUM_CALLER __builtin_return_address(0)
+
+#define GRANUM_ACCESS_HOOKS(kind, use, atomic_use, bytes)                                                  \
+  void __tsan_##kind##bytes(void* address) { check_plain<use>(access_at(address, bytes, GRANUM_CALLER)); } \
+  [[gnu::alias("__tsan_" #kind #bytes)]] void __tsan_unaligned_##kind##bytes(void*);                       \
+  void __tsan_volatile_##kind##bytes(void* address) {                                                      \
+    volatile_access(atomic_use, access_at(address, bytes, GRANUM_CALLER));                                 \
+  }                                                                                                        \
+  [[gnu::alias("__tsan_volatile_" #kind #bytes)]] void __tsan_unaligned_volatile_##kind##bytes(void*);
+#define GRANUM_HOOKS_OF_SIZE(bytes)                             \
+  GRANUM_ACCESS_HOOKS(read, Use::read, Use::atomic_read, bytes) \
+  GRANUM_ACCESS_HOOKS(write, Use::write, Use::atomic_write, bytes)
+
+#define GRANUM_UPDATE_HOOK(bits, T, name, blind, result)                                                    \
+  T __tsan_atomic##bits##_##name(volatile T* address, T operand, int) {                                     \
+    return atomic_update(address, blind, GRANUM_CALLER, [=]([[maybe_unused]] T old) { return T(result); }); \
+  }
+#define GRANUM_ATOMIC_HOOKS(bits, T)                                                                                 \
+  T __tsan_atomic##bits##_load(const volatile T* address, int) { return atomic_load(address, GRANUM_CALLER); }       \
+  GRANUM_UPDATE_HOOK(bits, T, store, true, operand)                                                                  \
+  GRANUM_UPDATE_HOOK(bits, T, exchange, true, operand)                                                               \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_add, false, old + operand)                                                       \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_sub, false, old - operand)                                                       \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_and, false, old& operand)                                                        \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_or, false, old | operand)                                                        \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_xor, false, old ^ operand)                                                       \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_nand, false, ~(old & operand))                                                   \
+  T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T expected, T desired, int, int) {               \
+    return atomic_swap_if(address, expected, desired, GRANUM_CALLER);                                                \
+  }                                                                                                                  \
+  bool __tsan_atomic##bits##_compare_exchange_strong(volatile T* address, T* expected, T desired, int, int) {        \
+    const T wanted = *expected;                                                                                      \
+    return (*expected = atomic_swap_if(address, wanted, desired, GRANUM_CALLER)) == wanted;                          \
+  }                                                                                                                  \
+  [[gnu::alias("__tsan_atomic" #bits "_compare_exchange_strong")]] bool __tsan_atomic##bits##_compare_exchange_weak( \
+      volatile T*, T*, T, int, int);
+
+extern "C" {
+
+GRANUM_HOOKS_OF_SIZE(1)
+GRANUM_HOOKS_OF_SIZE(2)
+GRANUM_HOOKS_OF_SIZE(4)
+GRANUM_HOOKS_OF_SIZE(8)
+GRANUM_HOOKS_OF_SIZE(16)
+
+GRANUM_ATOMIC_HOOKS(8, std::uint8_t)
+GRANUM_ATOMIC_HOOKS(16, std::uint16_t)
+GRANUM_ATOMIC_HOOKS(32, std::uint32_t)
+GRANUM_ATOMIC_HOOKS(64, std::uint64_t)
+
+void __tsan_read_range(void* address, std::size_t bytes) {
+  if (bytes != 0) check_plain<Use::read>(access_at(address, bytes, GRANUM_CALLER));
+}
+void __tsan_write_range(void* address, std::size_t bytes) {
+  if (bytes != 0) check_plain<Use::write>(access_at(address, bytes, GRANUM_CALLER));
+}
+void __tsan_vptr_read(void** address) { check_plain<Use::read>(access_at(address, sizeof(void*), GRANUM_CALLER)); }
+void __tsan_vptr_update(void** address, void*) {
+  check_plain<Use::write>(access_at(address, sizeof(void*), GRANUM_CALLER));
+}
+
+void* __tsan_memmove(void* to, const void* from, std::size_t bytes) {
+  move_bytes(static_cast<char*>(to), access_at(from, bytes, GRANUM_CALLER), false);
+  return to;
+}
+[[gnu::alias("__tsan_memmove")]] void* __tsan_memcpy(void*, const void*, std::size_t);
+void* __tsan_memset(void* to, int byte, std::size_t bytes) {
+  if (bytes != 0) check_plain<Use::write>(access_at(to, bytes, GRANUM_CALLER));
+  return std::memset(to, byte, bytes);
+}
+
+void __tsan_atomic_thread_fence(int) { memory_fence(); }
+void __tsan_atomic_signal_fence(int) {}
+void __tsan_init() {}
+
+// libstdc++ describes the lock in std::atomic<std::shared_ptr> through these. Host threads are not checked for races.
+void __tsan_mutex_destroy(void*, unsigned) {}
+void __tsan_mutex_pre_lock(void*, unsigned) {}
+void __tsan_mutex_post_lock(void*, unsigned, int) {}
+int __tsan_mutex_pre_unlock(void*, unsigned) { return 0; }
+void __tsan_mutex_post_unlock(void*, unsigned) {}
+void __tsan_mutex_pre_signal(void*, unsigned) {}
+void __tsan_mutex_post_signal(void*, unsigned) {}
+
+}  // extern "C"

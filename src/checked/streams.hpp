@@ -1,0 +1,28 @@
+// The queues of the emulated devices. Work runs only once something waits for it, as late as on any GPU.
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "checked/timeline.hpp"
+#include "gpu/driver.hpp"
+
+namespace granum::detail::checked {
+
+// `check` runs as a copy, in the stream's order.
+void queue_copy(gpu::driver::Stream stream, std::function<void()> check);
+
+bool host_has_waited_for_all();
+
+// Runs all queued work, with the host none the wiser, and keeps other work from running for a scope.
+class RanEverything {
+ public:
+  RanEverything();
+  // The host has read a flag that this run set.
+  void signalled_by(const Run& run) const;
+
+ private:
+  std::lock_guard<std::mutex> lock_;
+};
+
+}  // namespace granum::detail::checked

@@ -1,0 +1,28 @@
+// Each test here is one program with a switch: with the bug it is reported, and its twin without the bug is not.
+#pragma once
+
+#include "support/every_space.hpp"
+
+namespace test {
+
+using Teams = Kokkos::TeamPolicy<>;
+using Team = Teams::member_type;
+using Ints = Kokkos::View<int*>;
+using ScratchInts = Kokkos::View<int*, granum::Checked::scratch_memory_space, Kokkos::MemoryUnmanaged>;
+
+inline auto unwritten(const char* label) { return Kokkos::view_alloc(label, Kokkos::WithoutInitializing); }
+
+inline void expect_finding(const std::string& pattern, void (*program)(bool buggy)) {
+  EXPECT_EXIT((program(true), Kokkos::fence(), std::exit(EXIT_SUCCESS)), testing::ExitedWithCode(EXIT_FAILURE),
+              "^granum: " + pattern + ".*remedy: ");
+  // A finding would end this process.
+  program(false);
+  Kokkos::fence();
+}
+
+}  // namespace test
+
+#define TEST_FINDING(name, pattern)                                             \
+  void buggy_##name(bool buggy);                                                \
+  TEST(CheckedDeathTest, name) { test::expect_finding(pattern, buggy_##name); } \
+  void buggy_##name(bool buggy)
