@@ -24,7 +24,7 @@ function(granum_test_program name label)
   set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${granum_test_environment}")
 endfunction()
 
-set(folders base space view parallel containers runtime)
+set(folders base space view parallel runtime numerics algorithms sort random containers graph)
 if(Kokkos_ENABLE_CHECKED)
   list(APPEND folders checked)
 endif()

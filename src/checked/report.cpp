@@ -29,7 +29,7 @@ constexpr Wording wordings[] = {
     {"host access to device memory", "use create_mirror_view and deep_copy, or move the code into a kernel"},
     {"kernel access to host memory", "deep_copy it to a device View first, or run on a host execution space"},
     {"kernel access to host memory",
-     "capture by value what the kernel needs; in a member function use KOKKOS_CLASS_LAMBDA, or copy members to locals"},
+     "keep arrays in Views and capture them by value; in a member function use KOKKOS_CLASS_LAMBDA"},
     {"kernel access to another device's memory", "allocate it with this instance in view_alloc, or deep_copy it over"},
     {"missing fence", "fence that instance, or call Kokkos::fence, before the host touches it"},
     {"missing fence between two instances", "fence the first instance before using the second, or use granum::Event"},

@@ -1,7 +1,7 @@
 # Checks that a layer includes only itself and earlier layers, and that vendor macros stay in base/ and backend/.
 cmake_minimum_required(VERSION 3.25)
 
-set(layers base runtime space backend engine view policy parallel containers)
+set(layers base simd mdspan runtime space backend engine view policy parallel algorithms sort random containers graph)
 set(vendor_layers base backend)
 
 file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/include include/*)
