@@ -72,7 +72,7 @@ template <class Traits, Cut... Cuts>
 struct SubviewType {
   using Parent = typename Traits::dimension;
   using Layout = typename Traits::array_layout;
-  static constexpr Cut cuts[] = {Cuts..., Cut::index};
+  static constexpr Cut cuts[sizeof...(Cuts) + 1] = {Cuts..., Cut::index};
   static constexpr int rank = (0 + ... + (Cuts != Cut::index ? 1 : 0));
 
   // Whether the subview is again LayoutLeft or LayoutRight, if need be with padding.
