@@ -50,7 +50,7 @@ struct Instance final : InstanceBase {
   void prepare();
 
   Device& device_state;
-  const driver::Stream stream;
+  driver::StreamHandle* const stream;
   const bool owns_stream;
 
   // Guards what follows, from the planning of a launch until it is queued or its result is collected.

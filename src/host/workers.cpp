@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <ostream>
 #include <utility>
@@ -119,8 +120,8 @@ void partition(const Instance& whole, std::span<const double> weights, Reference
     so_far += weights[part];
     // Each part gets at least one worker, and leaves one for each part after it if there are enough.
     const double fraction = total > 0 ? so_far / total : (part + 1.0) / count;
-    const int last = std::max(
-        first + 1, std::min(static_cast<int>(fraction * whole.workers + 0.5), whole.workers - (count - 1 - part)));
+    const int last = std::max(first + 1, std::min(static_cast<int>(std::lround(fraction * whole.workers)),
+                                                  whole.workers - (count - 1 - part)));
     parts[part] = make_instance(whole.backend, last - first, whole.first_worker + first % whole.workers);
     first = last;
   }

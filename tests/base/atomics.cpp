@@ -84,7 +84,8 @@ bool loses_no_update() {
         }
       });
   const auto host = test::on_host(slots);
-  const T expected = T(n / 4);
+  const int quarter = n / 4;
+  const T expected = T(quarter);
   return host().values[0] == expected && host().values[1] == expected && host().values[2] == expected;
 }
 

@@ -12,7 +12,7 @@ struct Counters {
 
   Counters() = default;
   KOKKOS_FUNCTION Counters(int count) {
-    for (int i = 0; i < N; ++i) parts[i] = T(count * (i + 1));
+    for (int i = 0; i < N; ++i) parts[i] = T(T(count) * T(i + 1));
   }
   KOKKOS_FUNCTION void operator+=(const Counters& other) {
     for (int i = 0; i < N; ++i) parts[i] += other.parts[i];

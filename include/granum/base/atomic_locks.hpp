@@ -83,10 +83,15 @@ static int connect_lock_table(unsigned* table) {
 
 }  // namespace
 
-// Depends on T only to put off the instantiation: a unit has one lock_table.
+// Puts off the instantiation of a unit's one lock_table until T is known. g++ 13 sees through std::void_t.
+template <class T>
+struct Postponed {
+  using Void = void;
+};
+
 template <class T>
 KOKKOS_FUNCTION void enrol_for_locks() {
-  (void)&lock_table<std::void_t<T>>;
+  (void)&lock_table<typename Postponed<T>::Void>;
 }
 
 #else
@@ -103,7 +108,7 @@ KOKKOS_FUNCTION T with_lock(const T* address, const Action& action) {
   // A longer sleep eases the traffic on a contended lock and leaves it idle for longer.
   constexpr unsigned longest_sleep_ns = 16384;
 
-  unsigned* const locks = lock_table<std::void_t<T>>.locks;
+  unsigned* const locks = lock_table<typename Postponed<T>::Void>.locks;
   if (!locks) Kokkos::abort("an atomic operation needs a lock, but Kokkos is not initialized on this device");
   std::uint64_t key = reinterpret_cast<std::uintptr_t>(address);
   // Every block sees its shared memory at the same addresses.

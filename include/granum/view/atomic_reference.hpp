@@ -18,13 +18,13 @@ class AtomicReference {
   KOKKOS_FUNCTION void store(const value_type& value) const { Kokkos::atomic_store(writable(), value); }
 
   // As with std::atomic_ref, an assignment returns the value, not a reference.
-  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  // NOLINTBEGIN(bugprone-unhandled-self-assignment)
   KOKKOS_FUNCTION value_type operator=(const value_type& value) const {
     store(value);
     return value;
   }
   KOKKOS_FUNCTION value_type operator=(const AtomicReference& other) const { return *this = other.load(); }
-  // NOLINTEND(misc-unconventional-assign-operator)
+  // NOLINTEND(bugprone-unhandled-self-assignment)
 
   KOKKOS_FUNCTION void inc() const { Kokkos::atomic_inc(writable()); }
   KOKKOS_FUNCTION void dec() const { Kokkos::atomic_dec(writable()); }
