@@ -1,6 +1,7 @@
 // The GPUs in use and their instances.
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <shared_mutex>
 #include <unordered_map>
@@ -15,22 +16,6 @@
 namespace granum::detail::gpu {
 
 inline constexpr int max_devices = 1 << device_id_bits;
-
-// Makes a device current for a scope, and gives the caller's back.
-class OnDevice {
- public:
-  explicit OnDevice(int device) : callers_(enter(device)) {}
-  ~OnDevice() { leave(callers_); }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-
-  // Returns what leave takes.
-  static int enter(int device);
-  static void leave(int callers) noexcept;
-
- private:
-  int callers_;
-};
 
 struct Device {
   const KernelLimits& limits_of(const void* kernel, std::string_view label);
@@ -63,6 +48,26 @@ struct Instance final : InstanceBase {
   Buffer status;  // holds no word with a stamp above `stamp`
   Buffer mailbox;
   std::uint32_t stamp = 0;
+};
+
+struct KernelLaunch {
+  const void* kernel;
+  unsigned blocks;
+  unsigned lanes;
+  unsigned rows;
+  std::size_t shared_bytes;
+  void** arguments;
+};
+
+// While one exists, this thread's kernels take their working memory from `instance`, and go to `take` unlaunched.
+struct Recording {
+  Recording(Instance& own, std::function<void(const KernelLaunch&)> taker);
+  ~Recording();
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+
+  Instance& instance;
+  std::function<void(const KernelLaunch&)> take;
 };
 
 // `device` is -1 on a machine with no GPU.

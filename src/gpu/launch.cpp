@@ -12,6 +12,8 @@ constexpr std::size_t mailbox_value_offset = 256;
 // Asking the stream takes a microsecond or two, so short kernels should be done before the first time.
 constexpr long spins_between_queries = 256;
 
+thread_local const Recording* recording = nullptr;
+
 // Returns whether the buffer is new. Kernels that still use the old one are safe, as with any freed block.
 bool grow(Buffer& buffer, Place place, std::size_t bytes, std::string_view label) {
   if (buffer.data() != nullptr && bytes <= buffer.capacity()) return false;
@@ -21,6 +23,13 @@ bool grow(Buffer& buffer, Place place, std::size_t bytes, std::string_view label
 }
 
 }  // namespace
+
+Recording::Recording(Instance& own, std::function<void(const KernelLaunch&)> taker)
+    : instance(own), take(std::move(taker)) {
+  recording = this;
+}
+
+Recording::~Recording() { recording = nullptr; }
 
 void Instance::prepare() {
   constexpr std::string_view label = "Kokkos::initialize";
@@ -32,7 +41,7 @@ void Instance::prepare() {
 }
 
 Launch::Launch(const Dispatch& dispatch, const void* kernel)
-    : instance_(instance_of(dispatch)),
+    : instance_(recording != nullptr ? recording->instance : instance_of(dispatch)),
       label_(dispatch.label),
       kernel_(kernel),
       callers_device_(OnDevice::enter(instance_.device)) {
@@ -78,6 +87,8 @@ char* Launch::reserve(Memory memory, std::size_t bytes) {
 }
 
 Mailbox Launch::reserve_mailbox(std::size_t bytes) {
+  if (recording != nullptr)
+    raise("graph node \"%s\" would return its result to the host; reduce into a View", std::string(label_).c_str());
   lock();
   const bool is_new =
       grow(instance_.mailbox, {MemoryKind::pinned, instance_.device}, mailbox_value_offset + bytes, label_);
@@ -96,6 +107,7 @@ const void* Launch::upload(const void* data, std::size_t bytes) {
 void Launch::run(const void* driver, const void* functor) {
   if (blocks_ == 0) return;
   void* arguments[] = {const_cast<void*>(driver), const_cast<void*>(functor)};
+  if (recording != nullptr) return recording->take({kernel_, blocks_, lanes_, rows_, shared_bytes_, arguments});
   driver::launch(instance_.stream, kernel_, blocks_, lanes_, rows_, shared_bytes_, arguments, label_);
 }
 

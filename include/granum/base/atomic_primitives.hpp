@@ -1,4 +1,4 @@
-// The atomic instructions of the host and of CUDA. All are relaxed; on a GPU their scope is the device.
+// The atomic instructions of the host and of CUDA. They are relaxed unless named otherwise; on a GPU their scope is the device.
 #pragma once
 
 #include <cstddef>
@@ -27,6 +27,7 @@ using Word = std::conditional_t<
 //   has_wide_word                   whether compare_and_swap takes a WideWord
 //   compare_and_swap                for every Word; returns what it found
 //   load_word, store_word           up to 8 bytes
+//   load_acquire, store_release     4 and 8 bytes; the only ones that order other accesses
 //   exchange_word                   4 and 8 bytes
 //   has_instruction, fetch_native   read-modify-write in one instruction
 //   full_fence, acquire_release_fence
@@ -43,6 +44,16 @@ __device__ W load_word(const W* word) {
 template <class W>
 __device__ void store_word(W* word, W value) {
   *static_cast<volatile W*>(word) = value;
+}
+
+template <class W>
+__device__ W load_acquire(const W* word) {
+  return __nv_atomic_load_n(const_cast<W*>(word), __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
+}
+
+template <class W>
+__device__ void store_release(W* word, W value) {
+  __nv_atomic_store_n(word, value, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
 }
 
 template <class W>
@@ -139,6 +150,16 @@ W load_word(const W* word) {
 template <class W>
 void store_word(W* word, W value) {
   __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+
+template <class W>
+W load_acquire(const W* word) {
+  return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+}
+
+template <class W>
+void store_release(W* word, W value) {
+  __atomic_store_n(word, value, __ATOMIC_RELEASE);
 }
 
 template <class W>

@@ -66,6 +66,22 @@ struct TeamPlan {
   std::size_t global_pitch;
 };
 
+// Makes a device current for a scope, and gives the caller's back.
+class OnDevice {
+ public:
+  explicit OnDevice(int device) : callers_(enter(device)) {}
+  ~OnDevice() { leave(callers_); }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+
+  // Returns what leave takes.
+  static int enter(int device);
+  static void leave(int callers) noexcept;
+
+ private:
+  int callers_;
+};
+
 struct Instance;
 struct KernelLimits;
 

@@ -1,0 +1,4 @@
+// granum::Philox.
+#pragma once
+
+#include <granum/random/philox.hpp>

@@ -1,0 +1,72 @@
+// fill_random.
+#pragma once
+
+#include <granum/random/pool.hpp>
+#include <granum/view/flat.hpp>
+
+namespace granum::detail {
+
+// Each lane keeps one generator for all its elements: every `lanes`th on a GPU, and a run of them on the host.
+template <bool OnGpu, class T, class Pool>
+struct FillRandom {
+  KOKKOS_FUNCTION void operator()(int lane) const {
+    // A lane asks for the state of its own number, so that a fill repeats from run to run.
+    auto generator = by_lane ? pool.impl_acquire(lane) : pool.get_state();
+    const std::size_t run = (elements.size() + lanes - 1) / lanes;
+    const std::size_t first = OnGpu ? lane : lane * run;
+    const std::size_t last = OnGpu || first + run > elements.size() ? elements.size() : first + run;
+    const T low = start;
+    const T high = end;
+    for (std::size_t i = first; i < last; i += OnGpu ? lanes : 1)
+      elements[i] = Kokkos::rand<decltype(generator), T>::draw(generator, low, high);
+    pool.free_state(generator);
+  }
+
+  Flat<T> elements;
+  Pool pool;
+  T start;
+  T end;
+  std::size_t lanes;
+  bool by_lane;
+};
+
+}  // namespace granum::detail
+
+namespace Kokkos {
+
+// `V` is a View or a DynRankView.
+template <ExecutionSpace Exec, class V, class Pool>
+void fill_random(const Exec& exec, const V& view, const Pool& pool, typename V::const_value_type start,
+                 typename V::const_value_type end) {
+  using namespace granum::detail;
+  using T = typename V::value_type;
+  static_assert(reaches<Exec, typename V::memory_space> && reaches<Exec, typename Pool::device_type::memory_space>,
+                "fill_random: the execution space cannot reach the View or the pool; give all three the same space");
+  const Flat<T> elements(view, is_first_fastest(view));
+  if (elements.size() == 0) return;
+  const std::size_t threads = concurrency(exec.impl_executor());
+  const std::size_t lanes = elements.size() < threads ? elements.size() : threads;
+  parallel_for("Kokkos::fill_random", RangePolicy<Exec>(exec, 0, lanes),
+               FillRandom<Exec::impl_on_gpu, T, Pool>{elements, pool, start, end, lanes, pool.impl_locks()});
+}
+
+template <ExecutionSpace Exec, class V, class Pool>
+void fill_random(const Exec& exec, const V& view, const Pool& pool, typename V::const_value_type range) {
+  Kokkos::fill_random(exec, view, pool, typename V::value_type(), range);
+}
+
+template <class V, class Pool>
+void fill_random(const V& view, const Pool& pool, typename V::const_value_type start,
+                 typename V::const_value_type end) {
+  const typename V::execution_space exec;
+  fence("Kokkos::fill_random: before");
+  Kokkos::fill_random(exec, view, pool, start, end);
+  exec.fence("Kokkos::fill_random: after");
+}
+
+template <class V, class Pool>
+void fill_random(const V& view, const Pool& pool, typename V::const_value_type range) {
+  Kokkos::fill_random(view, pool, typename V::value_type(), range);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,4 @@
+// granum::ReproducibleSum.
+#pragma once
+
+#include <granum/base/reproducible_sum.hpp>

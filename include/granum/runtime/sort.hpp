@@ -1,0 +1,29 @@
+// The compiled radix sort for host memory.
+#pragma once
+
+#include <granum/runtime/shapes.hpp>
+
+namespace granum::detail {
+
+// What a sort without values moves beside its keys.
+struct NoPayload {};
+
+}  // namespace granum::detail
+
+namespace granum::detail::host {
+
+enum class KeyKind { unsigned_integer, signed_integer, floating };
+
+struct RadixJob {
+  std::size_t count;
+  void* keys;
+  std::size_t key_bytes;  // 1, 2, 4 or 8
+  KeyKind kind;
+  void* payload;
+  std::size_t payload_bytes;  // 0, 4 or 8
+};
+
+// Stable. The two zeros of a floating-point type count as equal.
+void radix_sort(const Dispatch& dispatch, const RadixJob& job);
+
+}  // namespace granum::detail::host
