@@ -26,5 +26,6 @@
 #include <granum/space/malloc.hpp>
 #include <granum/space/partition.hpp>
 #include <granum/view/deep_copy.hpp>
+#include <granum/view/iterator.hpp>
 #include <granum/view/mirror.hpp>
 #include <granum/view/resize.hpp>

@@ -1,0 +1,4 @@
+// all_of, for programs that include this header by name.
+#pragma once
+
+#include <Kokkos_StdAlgorithms.hpp>

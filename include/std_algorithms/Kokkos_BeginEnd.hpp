@@ -1,0 +1,4 @@
+// begin and end, for programs that include this header by name.
+#pragma once
+
+#include <Kokkos_StdAlgorithms.hpp>

@@ -1,0 +1,4 @@
+// is_sorted, for programs that include this header by name.
+#pragma once
+
+#include <Kokkos_StdAlgorithms.hpp>
