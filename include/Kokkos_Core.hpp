@@ -15,6 +15,7 @@
 #include <granum/base/swap.hpp>
 #include <granum/base/timer.hpp>
 #include <granum/containers/crs.hpp>
+#include <granum/containers/memory_pool.hpp>
 #include <granum/parallel/for.hpp>
 #include <granum/parallel/local_copy.hpp>
 #include <granum/parallel/nested.hpp>

@@ -55,7 +55,11 @@ Allocation::Allocation(Place place, std::string_view name, std::size_t size, std
 }
 
 Allocation::~Allocation() {
-  if (destroy_elements) destroy_elements();
+  if (destroy_elements) {
+    // Destructors may read the elements of either side of a DualView.
+    if constexpr (is_checked) checked::mark_current(buffer.data());
+    destroy_elements();
+  }
   if (tools_listening) report_deallocation(reported(*this), bytes);
 }
 

@@ -64,23 +64,41 @@ Record* vet(Use use, const Access& access, bool by_copy_engine) {
 }
 
 bool is_unwritten(const Record& record, const char* address, std::size_t bytes) {
-  if (!record.partly_written || std::memchr(arena.written(address), 1, bytes) != nullptr) return false;
+  const auto is_written = [](char flags) { return (flags & written_flag) != 0; };
+  if (!record.partly_written || std::any_of(arena.written(address), arena.written(address) + bytes, is_written))
+    return false;
   // One byte holds the poison by chance too often, so the unwritten bytes around it must hold it too.
   constexpr std::size_t around = 7;
   const char* const end = std::min<const char*>(address + bytes + around, record.data + record.bytes);
   for (const char* byte = std::max<const char*>(address - around, record.data); byte < end; ++byte)
-    if (*arena.written(byte) == 0 && static_cast<unsigned char>(*byte) != poison) return false;
+    if (!is_written(*arena.written(byte)) && static_cast<unsigned char>(*byte) != poison) return false;
   return true;
 }
 
+bool check_current(const Record& record, const Access& access) {
+  const char* const flags = arena.written(access.address);
+  if (record.outdated.bytes == 0 ||
+      !std::all_of(flags, flags + access.bytes, [](char flag) { return (flag & outdated_flag) != 0; }))
+    return true;
+  report({.bug = record.place.kind == MemoryKind::host ? Bug::outdated_host_side : Bug::outdated_device_side,
+          .record = &record,
+          .address = access.address,
+          .use = Use::read,
+          .code = access.code});
+  return false;
+}
+
 void check_written(const Record& record, const Access& access) {
-  if (is_unwritten(record, access.address, access.bytes))
+  if (check_current(record, access) && is_unwritten(record, access.address, access.bytes))
     report(
         {.bug = Bug::unwritten, .record = &record, .address = access.address, .use = Use::read, .code = access.code});
 }
 
 void mark_written(Record& record, const char* address, std::size_t bytes) {
-  if (bytes == record.bytes) record.partly_written = false;
+  if (bytes == record.bytes) {
+    record.partly_written = false;
+    record.outdated = {};
+  }
   if (record.partly_written) std::memset(arena.written(address), 1, bytes);
 }
 

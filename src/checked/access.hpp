@@ -12,6 +12,9 @@ Record* vet(Use use, const Access& access, bool by_copy_engine);
 
 // Whether none of the bytes was ever written.
 bool is_unwritten(const Record& record, const char* address, std::size_t bytes);
+// Reports a read of bytes that are all outdated. Some may stay so under a struct that was written field by field.
+bool check_current(const Record& record, const Access& access);
+// That, and then a read of unwritten bytes.
 void check_written(const Record& record, const Access& access);
 void mark_written(Record& record, const char* address, std::size_t bytes);
 
@@ -40,7 +43,7 @@ void mark_written(Record& record, const char* address, std::size_t bytes);
 [[gnu::always_inline]] inline void check_access(Use use, const Access& access) {
   Record* const record = check_order(use, access);
   if (record == nullptr || !record->partly_written) return;
-  if (is_read(use) && *arena.written(access.address) == 0) check_written(*record, Access(access));
+  if (is_read(use) && *arena.written(access.address) != written_flag) check_written(*record, Access(access));
   if (!is_read(use)) std::memset(arena.written(access.address), 1, access.bytes);
 }
 

@@ -14,6 +14,10 @@ inline constexpr int device_count = 2;
 // Fills memory that was never written. Bytes that no longer hold it were written by code that Checked cannot see.
 inline constexpr unsigned char poison = 0xFB;
 
+// What is known of a byte. A write leaves just `written_flag`.
+inline constexpr char written_flag = 1;
+inline constexpr char outdated_flag = 2;
+
 // The last write to some bytes and two reads since. Where the reads are unordered, the first is kept.
 struct Cell {
   Stamp write;
@@ -26,7 +30,7 @@ enum class Role : std::uint8_t { internal, view, scratch, freed };
 struct Record {
   char* data = nullptr;
   std::size_t bytes = 0;
-  // False if all bytes count as written. Otherwise `written` tells.
+  // False if all bytes count as written and current. Otherwise `written` tells.
   bool partly_written = false;
   Role role = Role::internal;
   std::uint8_t reaching_devices = 0;  // one bit for each device whose kernels may touch it, if it is watched
@@ -39,6 +43,7 @@ struct Record {
   std::uint32_t reads = 0;
   Stamp last_written_in = 0;
   std::size_t capacity = 0;
+  Window outdated = {};  // the span that was last marked so, if any byte still may be
   Place place;
   std::string label;
   Operand shape;  // of element size 0 for raw memory
@@ -71,7 +76,7 @@ struct Arena {
     return records[region << slot_number_bits | slot % (1U << slot_number_bits)];
   }
 
-  // One flag for each byte, in a second range after the first.
+  // The flags of each byte, in a second range after the first.
   char* written(const volatile void* address) const { return base + bytes + offset_of(address); }
 
   std::size_t offset_of(const volatile void* address) const {
@@ -97,5 +102,6 @@ Record* allocate_in_arena(Place place, std::size_t bytes);
 void free_in_arena(Record& record) noexcept;
 
 void mark_unwritten(Record& record, char* address, std::size_t bytes);
+void clear_outdated(const char* address, std::size_t bytes);
 
 }  // namespace granum::detail::checked

@@ -25,29 +25,18 @@ void carry_written(char* to, std::size_t to_bytes, const char* from, std::size_t
   if (converts) return mark_unwritten(*target, to, to_bytes);
   if (!std::exchange(target->partly_written, true)) std::memset(arena.written(target->data), 1, target->bytes);
   std::memmove(arena.written(to), arena.written(from), to_bytes);
+  if (source->outdated.bytes != 0) clear_outdated(to, to_bytes);
 }
 
-// Calls visit(to, from, n) for runs of n elements that are adjacent on both sides, or for single elements.
-template <class Visit>
-void for_each_run(const Walk& walk, bool singly, const Visit& visit) {
-  const bool adjacent = walk.to.stride[0] == walk.to.element_bytes &&
-                        (walk.from.stride[0] == walk.from.element_bytes || !arena.holds(walk.from.data));
-  const std::size_t length = adjacent && !singly ? walk.extent[0] : 1;
-  for (std::size_t first = 0, size = walk.size(); first < size; first += length) {
-    char* to = walk.to.data;
-    const char* from = walk.from.data;
-    std::size_t rest = first;
-    for (int axis = 0; axis < walk.rank; rest /= walk.extent[axis++]) {
-      to += rest % walk.extent[axis] * walk.to.stride[axis];
-      from += rest % walk.extent[axis] * walk.from.stride[axis];
-    }
-    visit(to, from, length);
-  }
+// Returns the record of a watched allocation.
+const Record* check_source(const Access& from, bool by_copy_engine) {
+  const Record* const record = check_order(Use::read, from, by_copy_engine);
+  return record != nullptr && check_current(*record, from) ? record : nullptr;
 }
 
 void check_walk(const Walk& walk) {
   for_each_run(walk, false, [&](const char* to, const char* from, std::size_t n) {
-    if (arena.holds(from)) check_order(Use::read, {from, n * walk.from.element_bytes, nullptr}, true);
+    if (arena.holds(from)) check_source({from, n * walk.from.element_bytes, nullptr}, true);
     check_order(Use::write, {to, n * walk.to.element_bytes, nullptr}, true);
   });
 }
@@ -67,7 +56,7 @@ bool is_copy(const Walk& walk) { return walk.to.data != walk.from.data; }
 
 void move_bytes(char* to, const Access& from, bool by_copy_engine) {
   if (from.bytes != 0 && !context.quiet) {
-    const Record* const source = check_order(Use::read, from, by_copy_engine);
+    const Record* const source = check_source(from, by_copy_engine);
     check_order(Use::write, {to, from.bytes, from.code}, by_copy_engine);
     // This is how clang loads a struct.
     if (source != nullptr && context.actor != nullptr && !by_copy_engine && !arena.holds(to))
@@ -79,7 +68,7 @@ void move_bytes(char* to, const Access& from, bool by_copy_engine) {
 
 void copy_bytes(void* to, const void* from, std::size_t bytes) noexcept {
   const Access source{static_cast<const char*>(from), bytes, __builtin_return_address(0)};
-  check_order(Use::read, source);
+  check_source(source, false);
   check_order(Use::write, {static_cast<char*>(to), bytes, source.code});
   carry_written(static_cast<char*>(to), bytes, source.address, bytes, false);
   std::memmove(to, from, bytes);

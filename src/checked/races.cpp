@@ -117,6 +117,7 @@ void stop_noting_reads(Record& record) {
   if (!present.is_alone || record.last_written_in >= present.safe || record.role != Role::view ||
       record.place.kind != MemoryKind::device || context.own.bytes == 0 || record.bytes < widest_unnoted_read)
     return;
+  if (record.outdated.bytes != 0) return;
   if (record.partly_written && std::memchr(arena.written(record.data), 0, record.bytes) != nullptr) return;
   record.partly_written = false;
   const Quiet quiet;

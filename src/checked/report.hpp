@@ -21,6 +21,8 @@ enum class Bug {
   divergent_team,
   divergent_lanes,
   unwritten,
+  outdated_host_side,
+  outdated_device_side,
   index_out_of_bounds,
   outside_allocation,
   freed,

@@ -31,6 +31,8 @@ namespace granum::detail {
 
 inline constexpr bool is_checked = GRANUM_IF_CHECKED(true ||) false;
 
+struct Operand;
+
 namespace checked {
 
 struct Actor;
@@ -72,6 +74,11 @@ class AtomicScope {
 // A memmove after which `to` is as unwritten as `from` was.
 void copy_bytes(void* to, const void* from, std::size_t bytes) noexcept;
 void require_written(const void* address, std::size_t bytes) noexcept;
+
+// From now on, reading an element of this side of a DualView is a finding, until something writes that element.
+void mark_outdated(const Operand& side) noexcept;
+// Ends that for the whole allocation that holds `address`.
+void mark_current(const void* address) noexcept;
 
 // The label of the allocation that holds `address`.
 const char* label_at(const void* address) noexcept;

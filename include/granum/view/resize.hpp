@@ -66,22 +66,22 @@ namespace Kokkos {
 
 // After the View come its new extents, or one layout.
 template <granum::detail::LeadingOption Option, class D, class... P, class... Extents>
-void resize(const Option& option, View<D, P...>& view, const Extents&... extents) {
+void resize(const Option& option, View<D, P...>& view, Extents... extents) {
   granum::detail::resize_view(granum::detail::as_options(option), view, view.impl_layout(extents...),
                               view.template impl_extent_count<Extents...>);
 }
 template <class D, class... P, class... Extents>
-void resize(View<D, P...>& view, const Extents&... extents) {
+void resize(View<D, P...>& view, Extents... extents) {
   Kokkos::resize(granum::detail::Options<>(), view, extents...);
 }
 
 template <granum::detail::LeadingOption Option, class D, class... P, class... Extents>
-void realloc(const Option& option, View<D, P...>& view, const Extents&... extents) {
+void realloc(const Option& option, View<D, P...>& view, Extents... extents) {
   granum::detail::realloc_view(granum::detail::as_options(option), view, view.impl_layout(extents...),
                                view.template impl_extent_count<Extents...>);
 }
 template <class D, class... P, class... Extents>
-void realloc(View<D, P...>& view, const Extents&... extents) {
+void realloc(View<D, P...>& view, Extents... extents) {
   Kokkos::realloc(granum::detail::Options<>(), view, extents...);
 }
 

@@ -66,29 +66,30 @@ class View : public ViewTraits<DataType, Properties...> {
 
   View() = default;
 
-  // Allocates. After the label or options come the extents, or one layout.
+  // Allocates. After the label or options come the extents, or one layout. Extents and indices go by value, because
+  // programs pass static const members that they never define.
   template <class Label, class... Extents>
     requires(granum::detail::LabelArgument<std::remove_cvref_t<Label>> &&
              !granum::detail::PointerArgument<Label, pointer_type>)
-  explicit View(Label&& label, const Extents&... extents) {
+  explicit View(Label&& label, Extents... extents) {
     allocate(label, granum::detail::Options<>(), impl_layout(extents...), impl_extent_count<Extents...>);
   }
   template <granum::detail::OptionsArgument Options, class... Extents>
-  explicit View(const Options& options, const Extents&... extents) {
+  explicit View(const Options& options, Extents... extents) {
     allocate(options.label, options, impl_layout(extents...), impl_extent_count<Extents...>);
   }
 
   // Wraps memory that stays the caller's.
   template <granum::detail::PointerArgument<pointer_type> Pointer, class... Extents>
-  KOKKOS_FORCEINLINE_FUNCTION explicit View(Pointer&& pointer, const Extents&... extents)
+  KOKKOS_FORCEINLINE_FUNCTION explicit View(Pointer&& pointer, Extents... extents)
       : storage_(pointer, checked_mapping(impl_layout(extents...))) {}
   template <class T, class... Extents>
-  KOKKOS_FUNCTION explicit View(const granum::detail::Wrapped<T>& wrapped, const Extents&... extents)
+  KOKKOS_FUNCTION explicit View(const granum::detail::Wrapped<T>& wrapped, Extents... extents)
       : View(wrapped.pointer, extents...) {}
 
   // Takes the next piece of a team's scratch memory.
   template <class Exec, class... Extents>
-  KOKKOS_FORCEINLINE_FUNCTION explicit View(const ScratchMemorySpace<Exec>& scratch, const Extents&... extents)
+  KOKKOS_FORCEINLINE_FUNCTION explicit View(const ScratchMemorySpace<Exec>& scratch, Extents... extents)
       : View(pointer_type(), extents...) {
     constexpr std::size_t alignment = alignof(value_type) > 8 ? alignof(value_type) : 8;
     storage_.data = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), alignment));
@@ -123,7 +124,7 @@ class View : public ViewTraits<DataType, Properties...> {
       : storage_(parent.data() + sliced.offset, Mapping::like(sliced), parent.storage_) {}
 
   template <class... Index>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(const Index&... index) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
     constexpr bool valid = sizeof...(Index) == Shape::rank && (granum::detail::IndexArgument<Index> && ...);
     static_assert(valid, "View: give one integer index for each dimension");
     if constexpr (valid)
@@ -132,13 +133,13 @@ class View : public ViewTraits<DataType, Properties...> {
       return reference_type(*data());
   }
   template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](const Index& index) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
     return (*this)(index);
   }
 
   // Like operator(), but takes up to eight indices. Those past the rank must be 0.
   template <class... Index>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type access(const Index&... index) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type access(Index... index) const {
     const std::ptrdiff_t all[ARRAY_LAYOUT_MAX_RANK] = {static_cast<std::ptrdiff_t>(index)...};
     if constexpr (granum::detail::checks_bounds) granum::detail::check_bounds(storage_, sizeof...(Index), all);
     return element_at(all, std::make_integer_sequence<int, Shape::rank>());
@@ -191,21 +192,22 @@ class View : public ViewTraits<DataType, Properties...> {
   KOKKOS_FUNCTION void assign_data(pointer_type pointer) { storage_ = {pointer, storage_.map}; }
 
   template <class... Extents>
-  KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(const Extents&... extents) {
+  KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(Extents... extents) {
     return Mapping(impl_layout(extents...)).span() * sizeof(value_type);
   }
   // The scratch bytes to ask for, with room for alignment.
   template <class... Extents>
-  KOKKOS_FUNCTION static constexpr std::size_t shmem_size(const Extents&... extents) {
+  KOKKOS_FUNCTION static constexpr std::size_t shmem_size(Extents... extents) {
     return required_allocation_size(extents...) + (sizeof(value_type) > 8 ? sizeof(value_type) : 8);
   }
 
   KOKKOS_FUNCTION const granum::detail::Counted* impl_owner() const { return storage_.get(); }
+  KOKKOS_FUNCTION const char* impl_name() const { return storage_.name(); }
   KOKKOS_FUNCTION const Mapping& impl_map() const { return storage_.map; }
 
   // The layout that extents, or one layout, describe.
   template <class... Extents>
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr array_layout impl_layout(const Extents&... extents) {
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr array_layout impl_layout(Extents... extents) {
     if constexpr (impl_extent_count<Extents...> != sizeof...(Extents)) {
       return array_layout(extents...);
     } else {

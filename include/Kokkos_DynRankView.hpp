@@ -1,0 +1,5 @@
+// DynRankView.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <granum/containers/dyn_rank_view.hpp>

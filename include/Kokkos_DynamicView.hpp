@@ -1,0 +1,5 @@
+// Experimental::DynamicView.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <granum/containers/dynamic_view.hpp>

@@ -1,0 +1,5 @@
+// Experimental::ErrorReporter.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <granum/containers/error_reporter.hpp>

@@ -1,0 +1,4 @@
+// MemoryPool.
+#pragma once
+
+#include <Kokkos_Core.hpp>

@@ -1,0 +1,5 @@
+// Experimental::OffsetView.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <granum/containers/offset_view.hpp>

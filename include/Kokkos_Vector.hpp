@@ -1,0 +1,5 @@
+// Kokkos::vector.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <granum/containers/vector.hpp>

@@ -1,0 +1,183 @@
+// DynamicView: an array of rank 1 that grows by whole chunks, so that its elements never move.
+#pragma once
+
+#include <granum/base/min_max.hpp>
+#include <granum/base/pair.hpp>
+#include <granum/containers/facade.hpp>
+#include <granum/runtime/chunks.hpp>
+
+namespace Kokkos::Experimental {
+
+// Copies share the elements and the size.
+template <class DataType, class... Properties>
+class DynamicView : public granum::detail::Facade<DynamicView<DataType, Properties...>, View<DataType, Properties...>> {
+  template <class, class...>
+  friend class DynamicView;
+  using Flat = View<DataType, Properties...>;
+  using Base = granum::detail::Facade<DynamicView, Flat>;
+  using T = typename Base::value_type;
+  using Table = View<granum::detail::ChunkSlot*, typename Base::device_type>;
+  static_assert(Flat::traits::rank == 1 && Flat::traits::rank_dynamic == 1,
+                "DynamicView: it has one run-time extent; give a data type such as double*");
+
+ public:
+  using typename Base::device_type;
+  using typename Base::reference_type;
+  using array_type = DynamicView<DataType, device_type>;
+  using uniform_type = array_type;
+  using const_type = DynamicView<typename Base::const_data_type, device_type>;
+  using non_const_type = DynamicView<typename Base::non_const_data_type, device_type>;
+  using host_mirror_type = granum::detail::Like<Experimental::DynamicView, typename Flat::host_mirror_type>;
+  using HostMirror = host_mirror_type;
+
+  DynamicView() = default;
+
+  // Has no elements until resize_serial. The chunk size is rounded up to a power of two.
+  template <granum::detail::NameArgument Name>
+  DynamicView(const Name& name, std::size_t min_chunk_size, std::size_t max_extent) {
+    using namespace granum::detail;
+    const auto& options = as_options(name);
+    using Given = std::remove_cvref_t<decltype(options)>;
+    shape_ = ChunkShape(options.label, min_chunk_size, max_extent);
+    table_ = Table(Options<typename Given::execution_space, Absent, false>{options.label, options.exec},
+                   1 + shape_.chunks_for(max_extent));
+    constexpr bool constructs = Given::initializes && std::is_default_constructible_v<T>;
+    Lifetime lifetime;
+    if constexpr (constructs) lifetime = lifetime_of<Flat>(options);
+    Reference instance;
+    if constexpr (Given::has_execution_space) instance = options.exec.impl_instance();
+    chunks_ =
+        make_chunks(operand_of(table_), shape_, sizeof(T), alignof(T),
+                    order_of<typename Base::execution_space>(options), instance, constructs ? &lifetime : nullptr);
+  }
+
+  template <class D, class... P>
+    requires std::is_convertible_v<View<D, P...>, Flat>
+  KOKKOS_FUNCTION DynamicView(const DynamicView<D, P...>& other)
+      : table_(other.table_), shape_(other.shape_), chunks_(other.chunks_) {}
+
+  // Fences, keeps the elements below `n`, and frees the chunks above it.
+  void resize_serial(std::size_t n) { granum::detail::resize_chunks(chunks_.get(), n, true); }
+
+  template <granum::detail::IndexArgument Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(Index index) const {
+    const auto i = static_cast<std::size_t>(index);
+    if constexpr (granum::detail::checks_bounds)
+      if (i >= allocation_extent())
+        granum::detail::fail_anywhere(
+            "DynamicView \"%s\": index %ld is outside its size of %lu; call resize_serial first", table_.impl_name(),
+            static_cast<long>(i), size());
+    return reference_type(static_cast<T*>(table_(1 + (i >> shape_.shift)).chunk)[i & (chunk_size() - 1)]);
+  }
+
+  KOKKOS_FUNCTION std::size_t size() const noexcept {
+    if constexpr (Base::memory_space::impl_kind != granum::detail::MemoryKind::host)
+      KOKKOS_IF_ON_HOST((return granum::detail::size_of_chunks(chunks_.get());))
+    return table_.is_allocated() ? table_(0).size : 0;
+  }
+  template <class Int>
+  KOKKOS_FUNCTION std::size_t extent(const Int& r) const noexcept {
+    return r == 0 ? size() : 1;
+  }
+  KOKKOS_FUNCTION std::size_t chunk_size() const noexcept { return shape_.chunk_size(); }
+  KOKKOS_FUNCTION std::size_t chunk_max() const noexcept { return shape_.chunks_for(shape_.max_size); }
+  KOKKOS_FUNCTION std::size_t allocation_extent() const noexcept { return shape_.chunks_for(size()) * chunk_size(); }
+  KOKKOS_FUNCTION bool is_allocated() const { return size() != 0; }
+  KOKKOS_FUNCTION constexpr bool span_is_contiguous() const { return false; }
+  KOKKOS_FUNCTION int use_count() const { return table_.use_count(); }
+  std::string label() const { return table_.label(); }
+
+  // There is no one array, so the data pointer, the span and the strides are all 0.
+  KOKKOS_FUNCTION View<DataType, LayoutStride, device_type> impl_view() const { return {}; }
+
+  template <granum::detail::Mirroring How, class Given>
+  auto impl_mirror(const Given& options, std::string_view name = {}) const {
+    using namespace granum::detail;
+    constexpr bool copies = How == Mirroring::with_values;
+    if constexpr (How != Mirroring::always && is_own_mirror<Flat, Given>) {
+      if constexpr (copies) Kokkos::create_mirror_view_and_copy(options, table_);  // for its fence
+      return Like<Experimental::DynamicView, decltype(mirror_or_self(options, Flat()))>(*this);
+    } else {
+      std::string text = copies ? std::string(name.empty() ? options.label : name) : label() + "_mirror";
+      constexpr bool constructs =
+          !copies ? Given::initializes
+                  : !std::is_trivially_copyable_v<T> && within_reach(Base::memory_space::impl_kind, mirror_kind<Given>);
+      const Options<typename Given::execution_space, Absent, constructs, false, Given::sequential> named{
+          text.empty() ? label() : text, options.exec};
+      Like<Experimental::DynamicView, MirrorOf<Given>> mirror(named, chunk_size(), shape_.max_size);
+      resize_chunks(mirror.chunks_.get(), size(), !Given::has_execution_space);
+      if constexpr (copies && Given::has_execution_space)
+        impl_copy(mirror, *this, options.exec);
+      else if constexpr (copies)
+        impl_copy(mirror, *this);
+      return mirror;
+    }
+  }
+
+  // Copies a chunk at a time. A View may be longer than the DynamicView, and its other elements are left alone.
+  template <class To, class From, class... Exec>
+  static void impl_copy(To& to, const From& from, const Exec&... exec) {
+    using granum::detail::ViewOrContainer;
+    static_assert(ViewOrContainer<To>, "deep_copy: a DynamicView cannot be copied into a scalar");
+    const std::size_t n = granum::detail::Container<To> ? size_or(to, 0) : size_or(from, 0);
+    if (size_or(to, n) < n || size_or(from, n) < n || (granum::detail::Container<From> && size_or(from, n) != n))
+      if constexpr (ViewOrContainer<From>)
+        granum::detail::raise("deep_copy: \"%s\" has %zu elements but \"%s\" has %zu; resize one first",
+                              to.label().c_str(), to.size(), from.label().c_str(), from.size());
+    const std::size_t step = Kokkos::min(run_length(to), run_length(from));
+    for (std::size_t first = 0; first < n; first += step) {
+      const std::size_t count = Kokkos::min(step, n - first);
+      granum::copy(exec..., part(to, first, count), part(from, first, count));
+    }
+    if (n == 0 && sizeof...(Exec) == 0) fence("Kokkos::deep_copy: there is nothing to copy");
+  }
+
+  auto impl_part(std::size_t first, std::size_t count) const {
+    T* const chunk = static_cast<T*>(granum::detail::chunk_at(chunks_.get(), first >> shape_.shift));
+    return View<DataType, device_type, MemoryUnmanaged>(chunk + first % chunk_size(), count);
+  }
+
+ private:
+  template <class Given>
+  using MirrorOf = decltype(granum::detail::make_mirror(
+      granum::detail::Options<granum::detail::Absent, typename Given::memory_space>(), Flat()));
+  template <class Given>
+  static constexpr granum::detail::MemoryKind mirror_kind = MirrorOf<Given>::memory_space::impl_kind;
+
+  // These three take a DynamicView, a View or a value.
+  template <class V>
+  static std::size_t size_or([[maybe_unused]] const V& operand, [[maybe_unused]] std::size_t otherwise) {
+    if constexpr (granum::detail::ViewOrContainer<V>)
+      return operand.size();
+    else
+      return otherwise;
+  }
+  template <class V>
+  static std::size_t run_length([[maybe_unused]] const V& operand) {
+    if constexpr (granum::detail::Container<V>)
+      return operand.chunk_size();
+    else
+      return SIZE_MAX;
+  }
+  template <class V>
+  static auto part(const V& operand, [[maybe_unused]] std::size_t first, [[maybe_unused]] std::size_t count) {
+    if constexpr (granum::detail::Container<V>)
+      return operand.impl_part(first, count);
+    else if constexpr (granum::detail::ViewOrContainer<V>)
+      return Kokkos::subview(operand, pair(first, first + count));
+    else
+      return operand;
+  }
+
+  Table table_;
+  granum::detail::ChunkShape shape_;
+  granum::detail::Reference chunks_;
+};
+
+}  // namespace Kokkos::Experimental
+
+namespace Kokkos {
+
+GRANUM_DEFINE_CONTAINER_TRAIT(dynamic_view, Experimental::DynamicView);
+
+}  // namespace Kokkos

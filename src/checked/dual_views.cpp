@@ -1,0 +1,56 @@
+// Marks the side of a DualView that the other has outdated. The marks lie among the flags for unwritten bytes, so reads
+// of other Views pay nothing for them, and a write clears them.
+#include <cstring>
+
+#include "checked/copies.hpp"
+#include "checked/streams.hpp"
+#include "walk.hpp"
+
+namespace granum::detail::checked {
+namespace {
+
+Record* watched(const void* address) {
+  Record* const record = arena.find(address);
+  return record != nullptr && record->role == Role::view ? record : nullptr;
+}
+
+}  // namespace
+
+void clear_outdated(const char* address, std::size_t bytes) {
+  char* const flags = arena.written(address);
+  for (std::size_t i = 0; i < bytes; ++i) flags[i] &= written_flag;
+}
+
+void mark_outdated(const Operand& side) noexcept {
+  Record* const record = watched(side.data);
+  if (record == nullptr || is_empty(side)) return;
+  Window span{static_cast<const char*>(side.data), side.element_bytes};
+  for (int r = 0; r < side.rank; ++r) span.bytes += (side.extent[r] - 1) * side.stride[r] * side.element_bytes;
+  // Programs mark a side once for each element that they change.
+  if (record->outdated.holds(span.start) && record->outdated.holds(span.start + span.bytes - 1)) return;
+  if (!record->holds(span.start, span.bytes)) return;
+
+  const Quiet quiet;
+  // Kernels and copies that are queued came before the mark.
+  const RanEverything ran;
+  if (!std::exchange(record->partly_written, true))
+    std::memset(arena.written(record->data), written_flag, record->bytes);
+  record->outdated = span;
+  for_each_run(walk_over(side, side), false, [&](const char* first, const char*, std::size_t n) {
+    char* const flags = arena.written(first);
+    for (std::size_t i = 0, bytes = n * side.element_bytes; i < bytes; ++i) flags[i] |= outdated_flag;
+  });
+}
+
+void mark_current(const void* address) noexcept {
+  Record* const record = watched(address);
+  if (record == nullptr || record->outdated.bytes == 0 || in_kernel()) return;
+  const Quiet quiet;
+  // A kernel that was queued before the sync is still a finding.
+  const RanEverything ran;
+  if (std::exchange(record->outdated, {}).bytes == 0) return;
+  clear_outdated(record->data, record->bytes);
+  record->partly_written = std::memchr(arena.written(record->data), 0, record->bytes) != nullptr;
+}
+
+}  // namespace granum::detail::checked
