@@ -3,4 +3,4 @@
 
 #include <cmath>
 
-#include <granum/base/math.hpp>
+#include <granum/base/half.hpp>

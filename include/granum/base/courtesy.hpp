@@ -20,4 +20,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <tuple>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 #endif

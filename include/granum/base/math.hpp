@@ -288,6 +288,16 @@ KOKKOS_FUNCTION double rcp(T x) {
 
 }  // namespace Kokkos
 
+// For the overloads on halves and SIMD vectors.
+// clang-format off
+#define GRANUM_EACH_ROUNDING_FUNCTION(DO) DO(ceil) DO(floor) DO(trunc) DO(round) DO(nearbyint) DO(rint)
+#define GRANUM_EACH_SMOOTH_FUNCTION(DO)                                                                      \
+  DO(fabs) DO(exp) DO(exp2) DO(expm1) DO(log) DO(log10) DO(log2) DO(log1p) DO(logb) DO(cbrt) DO(rsqrt) DO(rcp) \
+  DO(sin) DO(cos) DO(tan) DO(asin) DO(acos) DO(atan) DO(sinh) DO(cosh) DO(tanh) DO(asinh) DO(acosh) DO(atanh)  \
+  DO(erf) DO(erfc) DO(tgamma) DO(lgamma) DO(fmod) DO(remainder) DO(fmax) DO(fmin) DO(fdim) DO(pow) DO(hypot)   \
+  DO(atan2) DO(copysign) DO(fma)
+// clang-format on
+
 #undef GRANUM_LIBM
 #undef GRANUM_COMPARE
 #undef GRANUM_EACH_FLOAT

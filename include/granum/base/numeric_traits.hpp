@@ -6,6 +6,17 @@
 
 #include <granum/base/macros.hpp>
 
+namespace granum::detail {
+
+template <class T>
+inline constexpr bool is_half = false;
+template <class T>
+concept Floating = std::is_floating_point_v<T> || is_half<std::remove_cv_t<T>>;
+template <class T>
+concept Number = std::is_integral_v<T> || Floating<T>;
+
+}  // namespace granum::detail
+
 // nvcc warns of every long double constant, even one that only the host uses.
 #ifdef __NVCC__
 #pragma nv_diagnostic push
@@ -16,7 +27,7 @@
   template <class T>                                             \
   struct name {};                                                \
   template <class T>                                             \
-    requires std::applies<T>                                     \
+    requires granum::detail::applies<T>                                 \
   struct name<T> {                                               \
     static constexpr auto value = std::numeric_limits<T>::limit; \
   };                                                             \
@@ -29,24 +40,24 @@
 
 namespace Kokkos {
 
-GRANUM_NUMERIC_TRAIT(infinity, is_floating_point_v, infinity())
-GRANUM_NUMERIC_TRAIT(finite_min, is_arithmetic_v, lowest())
-GRANUM_NUMERIC_TRAIT(finite_max, is_arithmetic_v, max())
-GRANUM_NUMERIC_TRAIT(epsilon, is_floating_point_v, epsilon())
-GRANUM_NUMERIC_TRAIT(round_error, is_floating_point_v, round_error())
-GRANUM_NUMERIC_TRAIT(norm_min, is_floating_point_v, min())
-GRANUM_NUMERIC_TRAIT(denorm_min, is_floating_point_v, denorm_min())
-GRANUM_NUMERIC_TRAIT(quiet_NaN, is_floating_point_v, quiet_NaN())
-GRANUM_NUMERIC_TRAIT(signaling_NaN, is_floating_point_v, signaling_NaN())
+GRANUM_NUMERIC_TRAIT(infinity, Floating, infinity())
+GRANUM_NUMERIC_TRAIT(finite_min, Number, lowest())
+GRANUM_NUMERIC_TRAIT(finite_max, Number, max())
+GRANUM_NUMERIC_TRAIT(epsilon, Floating, epsilon())
+GRANUM_NUMERIC_TRAIT(round_error, Floating, round_error())
+GRANUM_NUMERIC_TRAIT(norm_min, Floating, min())
+GRANUM_NUMERIC_TRAIT(denorm_min, Floating, denorm_min())
+GRANUM_NUMERIC_TRAIT(quiet_NaN, Floating, quiet_NaN())
+GRANUM_NUMERIC_TRAIT(signaling_NaN, Floating, signaling_NaN())
 
-GRANUM_NUMERIC_TRAIT(digits, is_arithmetic_v, digits)
-GRANUM_NUMERIC_TRAIT(digits10, is_arithmetic_v, digits10)
-GRANUM_NUMERIC_TRAIT(max_digits10, is_floating_point_v, max_digits10)
-GRANUM_NUMERIC_TRAIT(radix, is_arithmetic_v, radix)
-GRANUM_NUMERIC_TRAIT(min_exponent, is_floating_point_v, min_exponent)
-GRANUM_NUMERIC_TRAIT(min_exponent10, is_floating_point_v, min_exponent10)
-GRANUM_NUMERIC_TRAIT(max_exponent, is_floating_point_v, max_exponent)
-GRANUM_NUMERIC_TRAIT(max_exponent10, is_floating_point_v, max_exponent10)
+GRANUM_NUMERIC_TRAIT(digits, Number, digits)
+GRANUM_NUMERIC_TRAIT(digits10, Number, digits10)
+GRANUM_NUMERIC_TRAIT(max_digits10, Floating, max_digits10)
+GRANUM_NUMERIC_TRAIT(radix, Number, radix)
+GRANUM_NUMERIC_TRAIT(min_exponent, Floating, min_exponent)
+GRANUM_NUMERIC_TRAIT(min_exponent10, Floating, min_exponent10)
+GRANUM_NUMERIC_TRAIT(max_exponent, Floating, max_exponent)
+GRANUM_NUMERIC_TRAIT(max_exponent10, Floating, max_exponent10)
 
 }  // namespace Kokkos
 

@@ -1,15 +1,13 @@
 // The values that built-in reducers start from. Programs specialize reduction_identity for their own types.
 #pragma once
 
-#include <type_traits>
-
 #include <granum/base/numeric_traits.hpp>
 
 namespace granum::detail {
 
 // With -ffast-math the compiler may assume that no value is infinite.
 template <class T>
-constexpr bool has_usable_infinity = std::is_floating_point_v<T> && !__FINITE_MATH_ONLY__;
+constexpr bool has_usable_infinity = Floating<T> && !__FINITE_MATH_ONLY__;
 
 }  // namespace granum::detail
 
@@ -18,8 +16,7 @@ namespace Kokkos {
 template <class T>
 struct reduction_identity;
 
-template <class T>
-  requires std::is_arithmetic_v<T>
+template <granum::detail::Number T>
 struct reduction_identity<T> {
   KOKKOS_FUNCTION static constexpr T sum() noexcept { return T(0); }
   KOKKOS_FUNCTION static constexpr T prod() noexcept { return T(1); }

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <granum/base/complex_class.hpp>
-#include <granum/base/math.hpp>
+#include <granum/base/half.hpp>
 #include <granum/base/numeric_traits.hpp>
 
 namespace granum::detail {

@@ -1,6 +1,7 @@
 // What a View's template arguments mean.
 #pragma once
 
+#include <granum/base/constant.hpp>
 #include <granum/space/spaces.hpp>
 
 namespace Kokkos {
@@ -37,13 +38,6 @@ struct is_view : std::bool_constant<is_view_v<T>> {};
 }  // namespace Kokkos
 
 namespace granum::detail {
-
-// A number that programs write both with and without ().
-template <std::size_t N>
-struct Constant : std::integral_constant<std::size_t, N> {
-  KOKKOS_FUNCTION constexpr operator std::size_t() const noexcept { return N; }
-  KOKKOS_FUNCTION constexpr std::size_t operator()() const noexcept { return N; }
-};
 
 // `Dynamic` run-time extents followed by fixed ones.
 template <std::size_t Dynamic, std::size_t... Fixed>

@@ -4,6 +4,7 @@
 #include <granum/view/atomic_reference.hpp>
 #include <granum/view/checks.hpp>
 #include <granum/view/elements.hpp>
+#include <granum/view/natural_mdspan.hpp>
 #include <granum/view/slices.hpp>
 #include <granum/view/storage.hpp>
 
@@ -113,6 +114,23 @@ class View : public ViewTraits<DataType, Properties...> {
     requires(!granum::detail::ViewAssignable<traits, ViewTraits<D, P...>>)
   explicit View(const View<D, P...>&) = delete;  // the Views differ in rank, element type, layout or memory space
   // clang-format on
+
+  // Wraps the elements of an mdspan.
+  template <class... M>
+    requires std::is_constructible_v<granum::detail::NaturalMdspan<traits>, mdspan<M...>>
+  KOKKOS_FUNCTION explicit(traits::is_managed || !std::is_convertible_v<mdspan<M...>, granum::detail::NaturalMdspan<traits>>)
+      View(const mdspan<M...>& other)
+      : storage_(other.data_handle(), Mapping::like(granum::detail::NaturalMdspan<traits>(other))) {}
+
+  template <class Accessor = default_accessor<value_type>>
+  KOKKOS_FUNCTION constexpr auto to_mdspan(const Accessor& accessor = Accessor()) const {
+    return granum::detail::mdspan_of(*this, accessor);
+  }
+  template <class... M>
+    requires std::is_convertible_v<granum::detail::NaturalMdspan<traits>, mdspan<M...>>
+  KOKKOS_FUNCTION constexpr operator mdspan<M...>() const {
+    return to_mdspan();
+  }
 
   // The subview of `parent`.
   template <class D, class... P, class First, class... Rest>

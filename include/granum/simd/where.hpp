@@ -1,0 +1,76 @@
+// where(mask, vector): the lanes of a vector that a mask selects.
+#pragma once
+
+#include <granum/simd/memory.hpp>
+#include <granum/simd/reduce.hpp>
+
+namespace Kokkos::Experimental {
+
+template <class Mask, class V>
+class const_where_expression {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION const_where_expression(const Mask& mask, const V& value)
+      : impl_mask(mask), impl_value(value) {}
+
+  template <class U, class Flags>
+  KOKKOS_FORCEINLINE_FUNCTION void copy_to(U* memory, Flags flags) const {
+    simd_unchecked_store(impl_value, memory, impl_mask, flags);
+  }
+  template <class U, class Indices>
+  KOKKOS_FORCEINLINE_FUNCTION void scatter_to(U* memory, const Indices& indices) const {
+    unchecked_scatter_to(impl_value, memory, impl_mask, indices);
+  }
+
+  const Mask impl_mask;
+  const V& impl_value;
+};
+
+template <class Mask, class V>
+class where_expression : public const_where_expression<Mask, V> {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION where_expression(const Mask& mask, V& value)
+      : const_where_expression<Mask, V>(mask, value) {}
+
+  template <class U>
+  KOKKOS_FORCEINLINE_FUNCTION void operator=(const U& x) const {
+    const_cast<V&>(this->impl_value) = condition(this->impl_mask, V(x), this->impl_value);
+  }
+  template <class U, class Flags>
+  KOKKOS_FORCEINLINE_FUNCTION void copy_from(const U* memory, Flags flags) const {
+    *this = V(memory, this->impl_mask, flags);
+  }
+  template <class U, class Indices>
+  KOKKOS_FORCEINLINE_FUNCTION void gather_from(const U* memory, const Indices& indices) const {
+    *this = unchecked_gather_from<V>(memory, this->impl_mask, indices);
+  }
+};
+
+template <class T, class Abi>
+KOKKOS_FORCEINLINE_FUNCTION auto where(const typename basic_simd<T, Abi>::mask_type& mask, basic_simd<T, Abi>& x) {
+  return where_expression(mask, x);
+}
+template <class T, class Abi>
+KOKKOS_FORCEINLINE_FUNCTION auto where(const typename basic_simd<T, Abi>::mask_type& mask,
+                                       const basic_simd<T, Abi>& x) {
+  return const_where_expression(mask, x);
+}
+template <granum::detail::Number T>
+KOKKOS_FORCEINLINE_FUNCTION auto where(bool holds, T& x) {
+  return where_expression(holds, x);
+}
+
+template <class Mask, class V, class Op = std::plus<>>
+KOKKOS_FORCEINLINE_FUNCTION auto reduce(const const_where_expression<Mask, V>& x, typename V::value_type identity = {},
+                                        Op op = {}) {
+  return Experimental::reduce(x.impl_value, x.impl_mask, op, identity);
+}
+template <class Mask, class V>
+KOKKOS_FORCEINLINE_FUNCTION auto hmin(const const_where_expression<Mask, V>& x) {
+  return reduce_min(x.impl_value, x.impl_mask);
+}
+template <class Mask, class V>
+KOKKOS_FORCEINLINE_FUNCTION auto hmax(const const_where_expression<Mask, V>& x) {
+  return reduce_max(x.impl_value, x.impl_mask);
+}
+
+}  // namespace Kokkos::Experimental
