@@ -61,12 +61,9 @@ class CudaGraph final : public GraphState {
     auto& own = *static_cast<Instance*>(memories_.back().get());
     cudaGraphNode_t node = nullptr;
     const Recording recording(own, [&](const KernelLaunch& launch) {
-      const cudaKernelNodeParams kernel{const_cast<void*>(launch.kernel),
-                                        launch.blocks,
-                                        {launch.lanes, launch.rows},
-                                        static_cast<unsigned>(launch.shared_bytes),
-                                        launch.arguments,
-                                        nullptr};
+      const cudaKernelNodeParams kernel{
+          const_cast<void*>(launch.kernel),           launch.blocks,    {launch.lanes, launch.rows},
+          static_cast<unsigned>(launch.shared_bytes), launch.arguments, nullptr};
       KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddKernelNode(&node, graph_, before.data(), before.size(), &kernel));
     });
     work.run();

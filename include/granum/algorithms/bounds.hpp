@@ -47,25 +47,25 @@ concept RandomAccess = requires(const It& at) { at[at - at]; };
 }  // namespace granum::detail::algo
 
 // For one value, a View gives an index, and iterators or pointers give one of their kind.
-#define GRANUM_BOUND(name, upper) \
-  namespace granum::detail::algo { \
-  template <class Compare = Less> \
+#define GRANUM_BOUND(name, upper)                                                                    \
+  namespace granum::detail::algo {                                                                   \
+  template <class Compare = Less>                                                                    \
   KOKKOS_FUNCTION auto name(const auto& on, const auto& sorted, const auto& values, const auto& out, \
-                            const Compare& less = {}) { \
-    return bisect_each<upper>(on, sorted, values, out, less); \
-  } \
-  } \
-  namespace granum { \
-  template <detail::algo::RandomAccess It, class T, class Compare = detail::algo::Less> \
-  KOKKOS_FUNCTION It name(It first, It last, const T& value, const Compare& less = {}) { \
-    return first + detail::algo::Bisect<upper, It, Compare>{first, last - first, less}(value); \
-  } \
-  template <detail::algo::AnyView V, class T, class Compare = detail::algo::Less> \
-  KOKKOS_FUNCTION std::ptrdiff_t name(const V& sorted, const T& value, const Compare& less = {}) { \
-    const auto first = Kokkos::Experimental::cbegin(sorted); \
-    return granum::name(first, Kokkos::Experimental::cend(sorted), value, less) - first; \
-  } \
-  } \
+                            const Compare& less = {}) {                                              \
+    return bisect_each<upper>(on, sorted, values, out, less);                                        \
+  }                                                                                                  \
+  }                                                                                                  \
+  namespace granum {                                                                                 \
+  template <detail::algo::RandomAccess It, class T, class Compare = detail::algo::Less>              \
+  KOKKOS_FUNCTION It name(It first, It last, const T& value, const Compare& less = {}) {             \
+    return first + detail::algo::Bisect<upper, It, Compare>{first, last - first, less}(value);       \
+  }                                                                                                  \
+  template <detail::algo::AnyView V, class T, class Compare = detail::algo::Less>                    \
+  KOKKOS_FUNCTION std::ptrdiff_t name(const V& sorted, const T& value, const Compare& less = {}) {   \
+    const auto first = Kokkos::Experimental::cbegin(sorted);                                         \
+    return granum::name(first, Kokkos::Experimental::cend(sorted), value, less) - first;             \
+  }                                                                                                  \
+  }                                                                                                  \
   GRANUM_ALGORITHM(granum, name, two_ranges)
 GRANUM_BOUND(lower_bound, false)
 GRANUM_BOUND(upper_bound, true)

@@ -68,7 +68,8 @@ KOKKOS_FUNCTION Index reduce_by_key(const auto& on, const auto& keys, const auto
   auto to_keys = output_for<InPlace::no>(on, keys, output_for<InPlace::no>(on, values, out_keys, 0), 0);
   auto to_values = output_for<InPlace::no>(on, keys, output_for<InPlace::no>(on, values, out_values, 0), 0);
   auto starts = run_starts(keys.first, equal);
-  const StoreRuns<decltype(starts), decltype(to_keys), decltype(to_values)> store{starts, keys.size, to_keys, to_values};
+  const StoreRuns<decltype(starts), decltype(to_keys), decltype(to_values)> store{starts, keys.size, to_keys,
+                                                                                  to_values};
   const Index runs =
       scan_segments<typename decltype(to_values)::value_type, Index>(on, keys.size, values.first, starts, join, store);
   output(on, to_keys, runs);
@@ -114,7 +115,8 @@ KOKKOS_FUNCTION auto exclusive_scan_by_key(const auto& on, const auto& keys, con
   auto to = output_by_key(on, keys, values, out);
   auto starts = run_starts(keys.first, equal);
   using T = typename decltype(to)::value_type;
-  const Seeded<T, decltype(values.first), Join, decltype(starts)> items{values.first, static_cast<T>(init), join, starts};
+  const Seeded<T, decltype(values.first), Join, decltype(starts)> items{values.first, static_cast<T>(init), join,
+                                                                        starts};
   scan_segments<T, bool>(on, keys.size, items, starts, join,
                          StoreBeforeInRun<decltype(to), decltype(starts), T>{to, starts, items.init});
   return to + keys.size;

@@ -20,8 +20,9 @@ concept AnyView = requires(const T& view) { Kokkos::Experimental::begin(view); }
 template <class On, class Given>
 KOKKOS_FUNCTION auto start_of([[maybe_unused]] const On& on, const Given& given) {
   if constexpr (Iterator<Given>) {
-    static_assert(On::execution_space::impl_on_gpu ? gpu_reaches(Given::impl_kind) : host_reaches(Given::impl_kind),
-                  "an algorithm's execution space cannot reach a View's memory; pass the View's own space, or a mirror");
+    static_assert(
+        On::execution_space::impl_on_gpu ? gpu_reaches(Given::impl_kind) : host_reaches(Given::impl_kind),
+        "an algorithm's execution space cannot reach a View's memory; pass the View's own space, or a mirror");
     return given;
   } else if constexpr (AnyView<Given>) {
     return start_of(on, Kokkos::Experimental::begin(given));
@@ -49,7 +50,8 @@ template <class On, class Given>
 KOKKOS_FUNCTION auto output(const On& on, const Given& given, Index n) {
   const auto first = input(on, given, n);
   constexpr bool writable = !std::is_const_v<std::remove_pointer_t<typename decltype(first)::pointer>>;
-  static_assert(writable, "an algorithm cannot write const elements; pass a View of non-const ones, or begin for cbegin");
+  static_assert(writable,
+                "an algorithm cannot write const elements; pass a View of non-const ones, or begin for cbegin");
   if constexpr (writable)
     return first;
   else  // spares the reader the errors that would follow

@@ -18,8 +18,8 @@ using ItemOf = std::remove_cvref_t<decltype(std::declval<const S&>()[0])>;
 
 // An iterator whose elements may be read and written as bytes.
 template <class S>
-concept Plain = Iterator<S> && std::is_reference_v<typename S::reference> &&
-                std::is_trivially_copyable_v<typename S::value_type>;
+concept Plain =
+    Iterator<S> && std::is_reference_v<typename S::reference> && std::is_trivially_copyable_v<typename S::value_type>;
 
 struct Indices {
   KOKKOS_FUNCTION Index operator[](Index i) const { return i; }
@@ -63,7 +63,9 @@ struct Mapped;
 template <class F, int... P, class... S>
 struct Mapped<F, std::integer_sequence<int, P...>, S...> {
   // By value: `function` may return a reference to an argument that is a temporary.
-  KOKKOS_FORCEINLINE_FUNCTION auto operator[]([[maybe_unused]] Index i) const { return function(slot<P>(sources)[i]...); }
+  KOKKOS_FORCEINLINE_FUNCTION auto operator[]([[maybe_unused]] Index i) const {
+    return function(slot<P>(sources)[i]...);
+  }
   F function;
   Slots<std::integer_sequence<int, P...>, S...> sources;
 };

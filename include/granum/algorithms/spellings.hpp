@@ -76,29 +76,30 @@ struct Spelled {
 
 // Defines Space::name from granum::detail::algo::name. A team waits first, so that the algorithm sees all that its
 // members wrote.
-#define GRANUM_ALGORITHM(Space, name, spelling) \
-  namespace granum::detail::algo { \
-  struct name##_api : Spelled<name##_api, spelling> { \
-    template <class... Args> \
-    KOKKOS_FUNCTION static auto body(const Args&... args) { \
-      return algo::name(args...); \
-    } \
-  }; \
-  } \
-  namespace Space { \
-  template <Kokkos::ExecutionSpace Exec, class... Args> \
-  auto name(std::string_view label, const Exec& exec, const Args&... args) { \
-    return granum::detail::algo::name##_api::call(granum::detail::algo::OnInstance<Exec>{exec, #name, label}, args...); \
-  } \
-  template <Kokkos::ExecutionSpace Exec, class First, class... Args> \
-  auto name(const Exec& exec, const First& first, const Args&... args) { \
-    return Space::name(granum::detail::algo::Iterator<First> ? "Kokkos::" #name "_iterator_api_default" \
-                                                        : "Kokkos::" #name "_view_api_default", \
-                  exec, first, args...); \
-  } \
-  template <Kokkos::TeamHandle Team, class... Args> \
-  KOKKOS_FUNCTION auto name(const Team& team, const Args&... args) { \
-    team.team_barrier(); \
-    return granum::detail::algo::name##_api::call(granum::detail::algo::OnTeam<Team>{team, #name}, args...); \
-  } \
+#define GRANUM_ALGORITHM(Space, name, spelling)                                                               \
+  namespace granum::detail::algo {                                                                            \
+  struct name##_api : Spelled<name##_api, spelling> {                                                         \
+    template <class... Args>                                                                                  \
+    KOKKOS_FUNCTION static auto body(const Args&... args) {                                                   \
+      return algo::name(args...);                                                                             \
+    }                                                                                                         \
+  };                                                                                                          \
+  }                                                                                                           \
+  namespace Space {                                                                                           \
+  template <Kokkos::ExecutionSpace Exec, class... Args>                                                       \
+  auto name(std::string_view label, const Exec& exec, const Args&... args) {                                  \
+    return granum::detail::algo::name##_api::call(granum::detail::algo::OnInstance<Exec>{exec, #name, label}, \
+                                                  args...);                                                   \
+  }                                                                                                           \
+  template <Kokkos::ExecutionSpace Exec, class First, class... Args>                                          \
+  auto name(const Exec& exec, const First& first, const Args&... args) {                                      \
+    return Space::name(granum::detail::algo::Iterator<First> ? "Kokkos::" #name "_iterator_api_default"       \
+                                                             : "Kokkos::" #name "_view_api_default",          \
+                       exec, first, args...);                                                                 \
+  }                                                                                                           \
+  template <Kokkos::TeamHandle Team, class... Args>                                                           \
+  KOKKOS_FUNCTION auto name(const Team& team, const Args&... args) {                                          \
+    team.team_barrier();                                                                                      \
+    return granum::detail::algo::name##_api::call(granum::detail::algo::OnTeam<Team>{team, #name}, args...);  \
+  }                                                                                                           \
   }

@@ -76,8 +76,9 @@ namespace Kokkos::Experimental {
 // Runs on the default instance, or on the host's for elements that only the host reaches.
 template <granum::detail::algo::Iterator A, granum::detail::algo::Iterator B>
 void iter_swap(A a, B b) {
-  using Exec = std::conditional_t<granum::detail::gpu_reaches(A::impl_kind) && granum::detail::gpu_reaches(B::impl_kind),
-                                  DefaultExecutionSpace, DefaultHostExecutionSpace>;
+  using Exec =
+      std::conditional_t<granum::detail::gpu_reaches(A::impl_kind) && granum::detail::gpu_reaches(B::impl_kind),
+                         DefaultExecutionSpace, DefaultHostExecutionSpace>;
   Experimental::swap_ranges("Kokkos::iter_swap", Exec(), a, a + 1, b);
 }
 

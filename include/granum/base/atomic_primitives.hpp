@@ -1,4 +1,5 @@
-// The atomic instructions of the host and of CUDA. They are relaxed unless named otherwise; on a GPU their scope is the device.
+// The atomic instructions of the host and of CUDA. They are relaxed unless named otherwise; on a GPU their scope is the
+// device.
 #pragma once
 
 #include <cstddef>

@@ -45,16 +45,16 @@ class Half {
   KOKKOS_FUNCTION friend constexpr Half operator+(Half x) { return x; }
   KOKKOS_FUNCTION friend constexpr Half operator-(Half x) { return from_bits(x.bits() ^ sign_bit); }
 
-#define GRANUM_HALF_OPERATOR(op)                                                                     \
-  template <class X, class Y>                                                                        \
-    requires((std::is_same_v<X, Half> && (std::is_same_v<Y, Half> || Integer<Y>)) ||                 \
-             (Integer<X> && std::is_same_v<Y, Half>))                                                \
-  KOKKOS_FUNCTION friend constexpr Half operator op(X x, Y y) {                                      \
-    return float(x) op float(y);                                                                     \
-  }                                                                                                  \
-  template <class Y>                                                                                 \
-  KOKKOS_FUNCTION constexpr Half& operator op##=(Y y) {                                              \
-    return *this = Half(*this op y);                                                                 \
+#define GRANUM_HALF_OPERATOR(op)                                                     \
+  template <class X, class Y>                                                        \
+    requires((std::is_same_v<X, Half> && (std::is_same_v<Y, Half> || Integer<Y>)) || \
+             (Integer<X> && std::is_same_v<Y, Half>))                                \
+  KOKKOS_FUNCTION friend constexpr Half operator op(X x, Y y) {                      \
+    return float(x) op float(y);                                                     \
+  }                                                                                  \
+  template <class Y>                                                                 \
+  KOKKOS_FUNCTION constexpr Half& operator op##=(Y y) {                              \
+    return *this = Half(*this op y);                                                 \
   }
   GRANUM_HALF_OPERATOR(+)
   GRANUM_HALF_OPERATOR(-)
@@ -90,7 +90,8 @@ class Half {
     if (exponent < -Fraction) return sign;
     const int shift = 52 - Fraction + (exponent < 1 ? 1 - exponent : 0);
     const std::uint64_t significand = size % one + one;
-    const std::uint64_t kept = (significand + (std::uint64_t{1} << (shift - 1)) - 1 + (significand >> shift & 1)) >> shift;
+    const std::uint64_t kept =
+        (significand + (std::uint64_t{1} << (shift - 1)) - 1 + (significand >> shift & 1)) >> shift;
     return sign | (static_cast<unsigned>(kept) + (exponent < 1 ? 0U : unsigned(exponent - 1) << Fraction));
   }
 
@@ -152,10 +153,10 @@ struct std::numeric_limits<granum::detail::Half<Fraction>> : std::numeric_limits
 
 namespace Kokkos {
 
-#define GRANUM_HALF_FUNCTION(name)                                                   \
-  template <class X, class... Y>                                                     \
-    requires(granum::detail::is_half<X> || (granum::detail::is_half<Y> || ...))      \
-  KOKKOS_FUNCTION granum::detail::HalfResult<X, Y...> name(X x, Y... y) {            \
+#define GRANUM_HALF_FUNCTION(name)                                                        \
+  template <class X, class... Y>                                                          \
+    requires(granum::detail::is_half<X> || (granum::detail::is_half<Y> || ...))           \
+  KOKKOS_FUNCTION granum::detail::HalfResult<X, Y...> name(X x, Y... y) {                 \
     return Kokkos::name(granum::detail::Widened<X>(x), granum::detail::Widened<Y>(y)...); \
   }
 GRANUM_EACH_SMOOTH_FUNCTION(GRANUM_HALF_FUNCTION)

@@ -27,7 +27,7 @@ concept Number = std::is_integral_v<T> || Floating<T>;
   template <class T>                                             \
   struct name {};                                                \
   template <class T>                                             \
-    requires granum::detail::applies<T>                                 \
+    requires granum::detail::applies<T>                          \
   struct name<T> {                                               \
     static constexpr auto value = std::numeric_limits<T>::limit; \
   };                                                             \

@@ -157,10 +157,10 @@ KOKKOS_FUNCTION complex<T> erf(const complex<T>& z) {
 }
 
 // The last two arguments tune another method, and are ignored.
-#define GRANUM_BESSEL_ORDER(name, family, order)                                                        \
-  template <class Complex, class Real = double, class Int = int>                                        \
+#define GRANUM_BESSEL_ORDER(name, family, order)                                                          \
+  template <class Complex, class Real = double, class Int = int>                                          \
   KOKKOS_FUNCTION Complex cyl_bessel_##name##order(const Complex& z, const Real& = {}, const Int& = {}) { \
-    return granum::detail::special::family(order, z).name;                                              \
+    return granum::detail::special::family(order, z).name;                                                \
   }
 #define GRANUM_BESSEL(name, family) GRANUM_BESSEL_ORDER(name, family, 0) GRANUM_BESSEL_ORDER(name, family, 1)
 GRANUM_BESSEL(j, ordinary)

@@ -175,11 +175,11 @@ auto create_mirror_view_and_copy(const C& source) {
 
 #define GRANUM_DEFINE_REALLOCATION(name, keeps)                                                      \
   template <granum::detail::LeadingOption Option, granum::detail::Reallocatable C, class... Extents> \
-  void name(const Option& option, C& container, Extents... extents) {                         \
+  void name(const Option& option, C& container, Extents... extents) {                                \
     container.template impl_reallocate<keeps>(granum::detail::as_options(option), extents...);       \
   }                                                                                                  \
   template <granum::detail::Reallocatable C, class... Extents>                                       \
-  void name(C& container, Extents... extents) {                                               \
+  void name(C& container, Extents... extents) {                                                      \
     Kokkos::name(view_alloc(), container, extents...);                                               \
   }
 GRANUM_DEFINE_REALLOCATION(resize, true)

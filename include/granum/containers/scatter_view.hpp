@@ -9,19 +9,19 @@
 
 namespace Kokkos::Experimental {
 
-#define GRANUM_SCATTER_OPERATION(Name, start, atomic, plain)      \
-  struct Name {                                                   \
-    template <class T>                                            \
-    KOKKOS_FUNCTION static T impl_identity() {                    \
-      return start;                                               \
-    }                                                             \
-    template <bool Atomic, class T>                               \
+#define GRANUM_SCATTER_OPERATION(Name, start, atomic, plain)                      \
+  struct Name {                                                                   \
+    template <class T>                                                            \
+    KOKKOS_FUNCTION static T impl_identity() {                                    \
+      return start;                                                               \
+    }                                                                             \
+    template <bool Atomic, class T>                                               \
     KOKKOS_FORCEINLINE_FUNCTION static void impl_apply(T& into, const T& value) { \
-      if constexpr (Atomic)                                       \
-        atomic(&into, value);                                     \
-      else                                                        \
-        plain;                                                    \
-    }                                                             \
+      if constexpr (Atomic)                                                       \
+        atomic(&into, value);                                                     \
+      else                                                                        \
+        plain;                                                                    \
+    }                                                                             \
   };
 GRANUM_SCATTER_OPERATION(ScatterSum, T(), atomic_add, into += value)
 GRANUM_SCATTER_OPERATION(ScatterProd, reduction_identity<T>::prod(), atomic_mul, into *= value)
@@ -42,9 +42,9 @@ template <class Exec>
 inline constexpr bool is_serial = std::is_same_v<Exec, Kokkos::Serial>;
 
 template <class Exec>
-using UsualDuplication = std::conditional_t<Exec::impl_on_gpu || is_serial<Exec>,
-                                            Kokkos::Experimental::ScatterNonDuplicated,
-                                            Kokkos::Experimental::ScatterDuplicated>;
+using UsualDuplication =
+    std::conditional_t<Exec::impl_on_gpu || is_serial<Exec>, Kokkos::Experimental::ScatterNonDuplicated,
+                       Kokkos::Experimental::ScatterDuplicated>;
 
 template <class Exec, class Duplication>
 using UsualContribution =
@@ -188,7 +188,8 @@ class ScatterView {
   template <class D, class... P>
   void contribute_into(const execution_space& exec, const View<D, P...>& to) const {
     using namespace granum::detail;
-    static_assert(ViewTraits<D, P...>::rank == original_view_type::rank() && reaches<execution_space, typename ViewTraits<D, P...>::memory_space>,
+    static_assert(ViewTraits<D, P...>::rank == original_view_type::rank() &&
+                      reaches<execution_space, typename ViewTraits<D, P...>::memory_space>,
                   "contribute: the View must have the ScatterView's rank, and memory that its execution space reaches");
     const bool into_first = to.data() == first_.data();
     if (into_first && copies_ == 1) return;
@@ -197,7 +198,8 @@ class ScatterView {
         raise("contribute: \"%s\" has extent %zu in dimension %d but ScatterView \"%s\" has %zu; resize one first",
               to.label().c_str(), to.extent(r), r, first_.label().c_str(), first_.extent(r));
     const bool first_fastest = is_first_fastest(first_);
-    const FoldCopies<T, Op> fold{{to, first_fastest}, {first_, first_fastest}, others_.data(), copies_ - 1, pitch_, into_first};
+    const FoldCopies<T, Op> fold{{to, first_fastest}, {first_, first_fastest}, others_.data(), copies_ - 1, pitch_,
+                                 into_first};
     parallel_for("Kokkos::ScatterView::contribute", RangePolicy<execution_space>(exec, 0, fold.to.size()), fold);
   }
   template <class D, class... P>
@@ -245,8 +247,10 @@ class ScatterView {
     } else {
       KOKKOS_IF_ON_HOST((copy = granum::detail::global_worker_rank();))
       if (copy >= copies_)
-        granum::detail::fail_anywhere("ScatterView: thread %u has none of the %u copies; run the kernel on the "
-                                      "ScatterView's execution space", copy, copies_);
+        granum::detail::fail_anywhere(
+            "ScatterView: thread %u has none of the %u copies; run the kernel on the "
+            "ScatterView's execution space",
+            copy, copies_);
     }
     return copy;
   }
@@ -254,8 +258,9 @@ class ScatterView {
   template <class Options, class V, class... Extents>
   static V make(const Options& options, const std::string& label, bool fills, std::type_identity<V>,
                 const Extents&... extents) {
-    V view(granum::detail::Options<typename Options::execution_space, granum::detail::Absent, false>{label, options.exec},
-           extents...);
+    V view(
+        granum::detail::Options<typename Options::execution_space, granum::detail::Absent, false>{label, options.exec},
+        extents...);
     if (!fills) return view;
     if constexpr (Options::has_execution_space)
       deep_copy(options.exec, view, identity());

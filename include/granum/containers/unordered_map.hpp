@@ -185,7 +185,8 @@ class UnorderedMap {
   KOKKOS_FUNCTION insert_result insert(const key_type& key, const Stored& value = Stored(),
                                        const Operation& operation = {}) const {
     static_assert(is_insertable_map, "UnorderedMap: a map with const keys or values takes no new entries");
-    static_assert(!is_set || std::is_same_v<Operation, default_op_type>, "UnorderedMap: a set has no values to combine");
+    static_assert(!is_set || std::is_same_v<Operation, default_op_type>,
+                  "UnorderedMap: a set has no values to combine");
     if (table_.state().erasable != 0) return {};
     const auto placed = table_.place(hasher_(key), Matches{equal_to_, key}, Fill{key, value});
     if (placed.slot == invalid_index) {

@@ -82,8 +82,8 @@ class extents {
       if (static_extent(r) == dynamic_extent) {
         if constexpr (open != 0) dynamic_.at[slot(r)] = given.at[N == all ? r : slot(r)];
       } else if (N == all && static_cast<std::size_t>(given.at[r]) != static_extent(r)) {
-        granum::detail::fail_anywhere("mdspan: extent %lu is fixed at %lu, but %ld was given; make it dynamic_extent", r,
-                                      static_extent(r), static_cast<long>(given.at[r]));
+        granum::detail::fail_anywhere("mdspan: extent %lu is fixed at %lu, but %ld was given; make it dynamic_extent",
+                                      r, static_extent(r), static_cast<long>(given.at[r]));
       }
     }
   }
@@ -99,7 +99,8 @@ class extents {
 
   // Explicit where the other extents might not fit.
   template <class OtherIndex, std::size_t... Other>
-    requires(sizeof...(Other) == all && ((Static == dynamic_extent || Other == dynamic_extent || Static == Other) && ...))
+    requires(sizeof...(Other) == all &&
+             ((Static == dynamic_extent || Other == dynamic_extent || Static == Other) && ...))
   KOKKOS_FUNCTION constexpr explicit(((Static != dynamic_extent && Other == dynamic_extent) || ...) ||
                                      std::numeric_limits<Index>::digits < std::numeric_limits<OtherIndex>::digits)
       extents(const extents<OtherIndex, Other...>& other) noexcept

@@ -29,9 +29,9 @@ class MappingBase {
 };
 
 template <class M, class Extents>
-concept StridedMappingFor = M::is_always_strided() && M::is_always_unique() &&
-                            std::is_constructible_v<Extents, typename M::extents_type> &&
-                            std::is_same_v<M, typename M::layout_type::template mapping<typename M::extents_type>>;
+concept StridedMappingFor =
+    M::is_always_strided() && M::is_always_unique() && std::is_constructible_v<Extents, typename M::extents_type> &&
+    std::is_same_v<M, typename M::layout_type::template mapping<typename M::extents_type>>;
 
 template <class M>
 KOKKOS_FUNCTION constexpr typename M::index_type span_of(const M& mapping) {
@@ -173,7 +173,8 @@ struct layout_stride {
     KOKKOS_FUNCTION constexpr mapping(const Extents& extents, const List& strides)
         : mapping(extents, granum::detail::numbers_of<Index>(strides)) {}
     template <granum::detail::StridedMappingFor<Extents> M>
-    KOKKOS_FUNCTION constexpr explicit(!std::is_convertible_v<typename M::extents_type, Extents>) mapping(const M& other)
+    KOKKOS_FUNCTION constexpr explicit(!std::is_convertible_v<typename M::extents_type, Extents>)
+        mapping(const M& other)
         : granum::detail::MappingBase<Extents>(Extents(other.extents())) {
       for (std::size_t r = 0; r != rank; ++r) strides_.at[r] = static_cast<Index>(other.stride(r));
     }

@@ -39,7 +39,8 @@ class mdspan {
   constexpr mdspan() = default;
   KOKKOS_FUNCTION constexpr mdspan(data_handle_type data, const mapping_type& mapping, const Accessor& accessor = {})
       : data_(data), mapping_(mapping), accessor_(accessor) {}
-  KOKKOS_FUNCTION constexpr mdspan(data_handle_type data, const Extents& extents) : mdspan(data, mapping_type(extents)) {}
+  KOKKOS_FUNCTION constexpr mdspan(data_handle_type data, const Extents& extents)
+      : mdspan(data, mapping_type(extents)) {}
   template <class... Given>
     requires std::is_constructible_v<Extents, Given...>
   KOKKOS_FUNCTION constexpr explicit mdspan(data_handle_type data, Given... given) : mdspan(data, Extents(given...)) {}

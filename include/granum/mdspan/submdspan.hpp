@@ -60,7 +60,8 @@ template <class Slice>
 struct SliceTraits {
   static constexpr bool whole = std::is_convertible_v<Slice, Kokkos::full_extent_t>;
   static constexpr SliceKind kind = {whole, whole, whole};
-  KOKKOS_FUNCTION static constexpr Taken take([[maybe_unused]] const Slice& slice, [[maybe_unused]] std::size_t extent) {
+  KOKKOS_FUNCTION static constexpr Taken take([[maybe_unused]] const Slice& slice,
+                                              [[maybe_unused]] std::size_t extent) {
     if constexpr (whole)
       return {0, extent, 1};
     else
@@ -172,8 +173,8 @@ KOKKOS_FUNCTION constexpr auto submdspan_mapping(const M& parent, Slices... slic
   // An empty slice may start past the end.
   const auto span = static_cast<std::size_t>(parent.required_span_size());
   using Result = typename Layout::template mapping<Extents>;
-  return Kokkos::submdspan_mapping_result<Result>{Result(Kokkos::layout_stride::mapping<Extents>(sub.extents(), strides)),
-                                                  offset < span ? offset : span};
+  return Kokkos::submdspan_mapping_result<Result>{
+      Result(Kokkos::layout_stride::mapping<Extents>(sub.extents(), strides)), offset < span ? offset : span};
 }
 
 }  // namespace granum::detail

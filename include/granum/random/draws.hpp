@@ -17,9 +17,12 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
 }
 
 // Maps `unit` from [0, 1) to [start, end). Rounding alone would now and then give `end`.
-template <class T, class Unit>
+template <class Generator, class T, class Unit>
 KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
-  const T x = static_cast<T>(Unit(start) + (Unit(end) - Unit(start)) * unit);
+  // Compilers differ in whether they fuse a product and a sum, so a generator that repeats everywhere says so itself.
+  constexpr bool fuses = requires { Generator::impl_repeats_everywhere; };
+  const Unit width = Unit(end) - Unit(start);
+  const T x = static_cast<T>(fuses ? Kokkos::fma(width, unit, Unit(start)) : Unit(start) + width * unit);
   return (x < end) == (start < end) ? x : Kokkos::nextafter(end, start);
 }
 
@@ -59,11 +62,11 @@ class Draws {
 
   KOKKOS_FUNCTION float frand() { return static_cast<float>(static_cast<int>(bits() >> 40)) * 0x1p-24F; }
   KOKKOS_FUNCTION float frand(float range) { return frand(0, range); }
-  KOKKOS_FUNCTION float frand(float start, float end) { return stretch(frand(), start, end); }
+  KOKKOS_FUNCTION float frand(float start, float end) { return stretch<Generator>(frand(), start, end); }
 
   KOKKOS_FUNCTION double drand() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
   KOKKOS_FUNCTION double drand(double range) { return drand(0, range); }
-  KOKKOS_FUNCTION double drand(double start, double end) { return stretch(drand(), start, end); }
+  KOKKOS_FUNCTION double drand(double start, double end) { return stretch<Generator>(drand(), start, end); }
 
   // Marsaglia's polar method.
   KOKKOS_FUNCTION double normal() {
@@ -102,7 +105,7 @@ struct rand {
   }
   KOKKOS_FUNCTION static T draw(Generator& generator, const T& range) { return draw(generator, T(0.0F), range); }
   KOKKOS_FUNCTION static T draw(Generator& generator, const T& start, const T& end) {
-    return granum::detail::stretch(unit(generator), start, end);
+    return granum::detail::stretch<Generator>(unit(generator), start, end);
   }
 
  private:

@@ -28,6 +28,7 @@ class Philox : public detail::Draws<Philox> {
     return counter;
   }
 
+  static constexpr bool impl_repeats_everywhere = true;
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t impl_bits() {
     has_spare_ = !has_spare_;
     if (!has_spare_) return spare_;

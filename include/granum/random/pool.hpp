@@ -79,8 +79,10 @@ class Pool {
   KOKKOS_FORCEINLINE_FUNCTION Generator impl_acquire(unsigned slot) const {
     if (slot >= count_) [[unlikely]] {
       if (!locks_)
-        fail_anywhere("get_state: thread %u uses a random pool of %u states; construct it with a seed, and with a "
-                      "state for each thread", slot, count_);
+        fail_anywhere(
+            "get_state: thread %u uses a random pool of %u states; construct it with a seed, and with a "
+            "state for each thread",
+            slot, count_);
       slot %= count_;
     }
     if constexpr (!on_gpu)

@@ -8,7 +8,8 @@ namespace granum::detail {
 
 using Kokkos::Experimental::basic_simd;
 
-// Compilers vectorize square roots and rounding only when told to ignore errno and traps, so these name the instruction.
+// Compilers vectorize square roots and rounding only when told to ignore errno and traps, so these name the
+// instruction.
 #if defined(__AVX512F__)
 inline constexpr std::size_t widest_x86_register = 64;
 #elif defined(__AVX__)
@@ -60,24 +61,24 @@ KOKKOS_FORCEINLINE_FUNCTION auto round_half_to_nearest_even(T x) {
 
 }  // namespace Experimental
 
-#define GRANUM_SIMD_FUNCTION(name)                                                                           \
-  template <class T, class Abi, class... Rest>                                                               \
-  KOKKOS_FORCEINLINE_FUNCTION auto name(const Experimental::basic_simd<T, Abi>& x,                           \
-                                        const Experimental::basic_simd<Rest, Abi>&... rest) {                \
-    return Experimental::basic_simd<granum::detail::Promoted<T, Rest...>, Abi>(                              \
-        [&](std::size_t i) { return Kokkos::name(x[i], rest[i]...); });                                      \
+#define GRANUM_SIMD_FUNCTION(name)                                                            \
+  template <class T, class Abi, class... Rest>                                                \
+  KOKKOS_FORCEINLINE_FUNCTION auto name(const Experimental::basic_simd<T, Abi>& x,            \
+                                        const Experimental::basic_simd<Rest, Abi>&... rest) { \
+    return Experimental::basic_simd<granum::detail::Promoted<T, Rest...>, Abi>(               \
+        [&](std::size_t i) { return Kokkos::name(x[i], rest[i]...); });                       \
   }
 GRANUM_EACH_SMOOTH_FUNCTION(GRANUM_SIMD_FUNCTION)
 #undef GRANUM_SIMD_FUNCTION
 
-#define GRANUM_SIMD_INSTRUCTION(name, instruction, lane_function)                      \
-  template <class T, class Abi>                                                        \
-  KOKKOS_FORCEINLINE_FUNCTION auto name(const Experimental::basic_simd<T, Abi>& x) {   \
-    using Result = Experimental::basic_simd<granum::detail::Promoted<T>, Abi>;         \
-    if constexpr (granum::detail::InX86Register<Result>)                               \
-      return granum::detail::instruction(Result(x));                                   \
-    else                                                                               \
-      return Result([&](std::size_t i) { return Kokkos::lane_function(x[i]); });       \
+#define GRANUM_SIMD_INSTRUCTION(name, instruction, lane_function)                    \
+  template <class T, class Abi>                                                      \
+  KOKKOS_FORCEINLINE_FUNCTION auto name(const Experimental::basic_simd<T, Abi>& x) { \
+    using Result = Experimental::basic_simd<granum::detail::Promoted<T>, Abi>;       \
+    if constexpr (granum::detail::InX86Register<Result>)                             \
+      return granum::detail::instruction(Result(x));                                 \
+    else                                                                             \
+      return Result([&](std::size_t i) { return Kokkos::lane_function(x[i]); });     \
   }
 #define GRANUM_SIMD_ROUNDING(name, lane_function) \
   GRANUM_SIMD_INSTRUCTION(name, x86_round<granum::detail::Rounding::name>, lane_function)

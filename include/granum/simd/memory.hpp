@@ -25,25 +25,25 @@ KOKKOS_FORCEINLINE_FUNCTION Mask within(const Range& range, const Mask& mask, co
 
 namespace Kokkos::Experimental {
 
-#define GRANUM_SIMD_CONTIGUOUS(load, store)                                                                         \
-  template <class V = void, class T, class... Flags>                                                                \
-  KOKKOS_FORCEINLINE_FUNCTION auto load(const T* memory, simd_flags<Flags...> flags = {}) {                         \
-    return granum::detail::SimdOr<V, T>(memory, flags);                                                             \
-  }                                                                                                                 \
-  template <class V = void, class T, class M, class Abi, class... Flags>                                            \
-  KOKKOS_FORCEINLINE_FUNCTION auto load(const T* memory, const basic_simd_mask<M, Abi>& mask,                       \
-                                        simd_flags<Flags...> flags = {}) {                                          \
-    return granum::detail::SimdOr<V, T, Abi>(memory, mask, flags);                                                  \
-  }                                                                                                                 \
-  template <class T, class Abi, class U, class... Flags>                                                            \
-  KOKKOS_FORCEINLINE_FUNCTION void store(const basic_simd<T, Abi>& x, U* memory, simd_flags<Flags...> flags = {}) { \
-    x.copy_to(memory, flags);                                                                                       \
-  }                                                                                                                 \
-  template <class T, class Abi, class U, class M, class... Flags>                                                   \
-  KOKKOS_FORCEINLINE_FUNCTION void store(const basic_simd<T, Abi>& x, U* memory,                                    \
-                                         const basic_simd_mask<M, Abi>& mask, simd_flags<Flags...> = {}) {          \
-    for (std::size_t i = 0; i != x.size(); ++i)                                                                     \
-      if (mask[i]) memory[i] = static_cast<U>(x[i]);                                                                \
+#define GRANUM_SIMD_CONTIGUOUS(load, store)                                                                           \
+  template <class V = void, class T, class... Flags>                                                                  \
+  KOKKOS_FORCEINLINE_FUNCTION auto load(const T* memory, simd_flags<Flags...> flags = {}) {                           \
+    return granum::detail::SimdOr<V, T>(memory, flags);                                                               \
+  }                                                                                                                   \
+  template <class V = void, class T, class M, class Abi, class... Flags>                                              \
+  KOKKOS_FORCEINLINE_FUNCTION auto load(const T* memory, const basic_simd_mask<M, Abi>& mask,                         \
+                                        simd_flags<Flags...> flags = {}) {                                            \
+    return granum::detail::SimdOr<V, T, Abi>(memory, mask, flags);                                                    \
+  }                                                                                                                   \
+  template <class T, class Abi, class U, class... Flags>                                                              \
+  KOKKOS_FORCEINLINE_FUNCTION void store(const basic_simd<T, Abi>& x, U* memory, simd_flags<Flags...> flags = {}) {   \
+    x.copy_to(memory, flags);                                                                                         \
+  }                                                                                                                   \
+  template <class T, class Abi, class U, class M, class... Flags>                                                     \
+  KOKKOS_FORCEINLINE_FUNCTION void store(const basic_simd<T, Abi>& x, U* memory, const basic_simd_mask<M, Abi>& mask, \
+                                         simd_flags<Flags...> = {}) {                                                 \
+    for (std::size_t i = 0; i != x.size(); ++i)                                                                       \
+      if (mask[i]) memory[i] = static_cast<U>(x[i]);                                                                  \
   }
 GRANUM_SIMD_CONTIGUOUS(simd_unchecked_load, simd_unchecked_store)
 GRANUM_SIMD_CONTIGUOUS(simd_partial_load, simd_partial_store)
@@ -80,15 +80,15 @@ KOKKOS_FORCEINLINE_FUNCTION void partial_scatter_to(const basic_simd<T, Abi>& x,
   unchecked_scatter_to(x, out, granum::detail::within(out, mask, indices), indices);
 }
 
-#define GRANUM_SIMD_UNMASKED(gather, scatter)                                                                          \
-  template <class V = void, class Range, class I, class Abi, class... Flags>                                           \
-  KOKKOS_FORCEINLINE_FUNCTION auto gather(Range&& in, const basic_simd<I, Abi>& indices, simd_flags<Flags...> = {}) {  \
-    return gather<V>(in, basic_simd_mask<I, Abi>(true), indices);                                                      \
-  }                                                                                                                    \
-  template <class T, class Abi, class Range, class I, class... Flags>                                                  \
-  KOKKOS_FORCEINLINE_FUNCTION void scatter(const basic_simd<T, Abi>& x, Range&& out, const basic_simd<I, Abi>& indices, \
-                                           simd_flags<Flags...> = {}) {                                                \
-    scatter(x, out, basic_simd_mask<I, Abi>(true), indices);                                                           \
+#define GRANUM_SIMD_UNMASKED(gather, scatter)                                                                         \
+  template <class V = void, class Range, class I, class Abi, class... Flags>                                          \
+  KOKKOS_FORCEINLINE_FUNCTION auto gather(Range&& in, const basic_simd<I, Abi>& indices, simd_flags<Flags...> = {}) { \
+    return gather<V>(in, basic_simd_mask<I, Abi>(true), indices);                                                     \
+  }                                                                                                                   \
+  template <class T, class Abi, class Range, class I, class... Flags>                                                 \
+  KOKKOS_FORCEINLINE_FUNCTION void scatter(const basic_simd<T, Abi>& x, Range&& out,                                  \
+                                           const basic_simd<I, Abi>& indices, simd_flags<Flags...> = {}) {            \
+    scatter(x, out, basic_simd_mask<I, Abi>(true), indices);                                                          \
   }
 GRANUM_SIMD_UNMASKED(unchecked_gather_from, unchecked_scatter_to)
 GRANUM_SIMD_UNMASKED(partial_gather_from, partial_scatter_to)

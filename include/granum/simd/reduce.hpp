@@ -14,14 +14,14 @@ template <class Op, class T>
 KOKKOS_FORCEINLINE_FUNCTION T fold_lanes(Op& op, T a, T b) {
   return static_cast<T>(op(a, b));
 }
-#define GRANUM_STANDARD_FOLD(name, op, identity)                          \
-  template <class U, class T>                                             \
-  KOKKOS_FORCEINLINE_FUNCTION T fold_lanes(std::name<U>&, T a, T b) {     \
-    return static_cast<T>(a op b);                                        \
-  }                                                                       \
-  template <class T, class U>                                             \
-  KOKKOS_FORCEINLINE_FUNCTION T identity_of(std::name<U>) {               \
-    return Kokkos::reduction_identity<T>::identity();                     \
+#define GRANUM_STANDARD_FOLD(name, op, identity)                      \
+  template <class U, class T>                                         \
+  KOKKOS_FORCEINLINE_FUNCTION T fold_lanes(std::name<U>&, T a, T b) { \
+    return static_cast<T>(a op b);                                    \
+  }                                                                   \
+  template <class T, class U>                                         \
+  KOKKOS_FORCEINLINE_FUNCTION T identity_of(std::name<U>) {           \
+    return Kokkos::reduction_identity<T>::identity();                 \
   }
 GRANUM_STANDARD_FOLD(plus, +, sum)
 GRANUM_STANDARD_FOLD(multiplies, *, prod)

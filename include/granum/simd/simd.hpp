@@ -56,15 +56,15 @@ KOKKOS_FORCEINLINE_FUNCTION void generate(Lanes& lanes, G& generator, std::index
 }  // namespace granum::detail
 
 // Sets `to` to an expression in which lanes(x) stands for the lanes of x: for all at once where the compiler can.
-#define GRANUM_LANEWISE(to, expression)                                            \
-  if constexpr (decltype(to)::impl_is_vector) {                                    \
-    const auto lanes = [](const auto& x) -> const auto& { return x.impl_lanes; };  \
-    to.impl_lanes = decltype(to.impl_lanes)(expression);                           \
-  } else {                                                                         \
-    for (std::size_t lane = 0; lane != to.size(); ++lane) {                        \
-      const auto lanes = [lane](const auto& x) { return x.impl_lanes[lane]; };     \
-      to.impl_lanes[lane] = (expression);                                          \
-    }                                                                              \
+#define GRANUM_LANEWISE(to, expression)                                           \
+  if constexpr (decltype(to)::impl_is_vector) {                                   \
+    const auto lanes = [](const auto& x) -> const auto& { return x.impl_lanes; }; \
+    to.impl_lanes = decltype(to.impl_lanes)(expression);                          \
+  } else {                                                                        \
+    for (std::size_t lane = 0; lane != to.size(); ++lane) {                       \
+      const auto lanes = [lane](const auto& x) { return x.impl_lanes[lane]; };    \
+      to.impl_lanes[lane] = (expression);                                         \
+    }                                                                             \
   }
 
 namespace Kokkos::Experimental {
@@ -126,11 +126,11 @@ class basic_simd_mask {
   }
   KOKKOS_FORCEINLINE_FUNCTION basic_simd_mask operator~() const { return !*this; }
 
-#define GRANUM_MASK_OPERATOR(op, lane_op)                                                                         \
+#define GRANUM_MASK_OPERATOR(op, lane_op)                                                                              \
   KOKKOS_FORCEINLINE_FUNCTION friend basic_simd_mask operator op(const basic_simd_mask& a, const basic_simd_mask& b) { \
-    basic_simd_mask result;                                                                                       \
-    GRANUM_LANEWISE(result, lanes(a) lane_op lanes(b))                                                            \
-    return result;                                                                                                \
+    basic_simd_mask result;                                                                                            \
+    GRANUM_LANEWISE(result, lanes(a) lane_op lanes(b))                                                                 \
+    return result;                                                                                                     \
   }
 #define GRANUM_MASK_ASSIGNING(op) \
   GRANUM_MASK_OPERATOR(op, op)    \
@@ -168,7 +168,8 @@ class basic_simd {
   basic_simd() = default;
   template <class U>
     requires(std::is_convertible_v<U, T> && !granum::detail::LaneGenerator<U>)
-  KOKKOS_FORCEINLINE_FUNCTION basic_simd(U&& value) : basic_simd([x = static_cast<T>(value)](std::size_t) { return x; }) {}
+  KOKKOS_FORCEINLINE_FUNCTION basic_simd(U&& value)
+      : basic_simd([x = static_cast<T>(value)](std::size_t) { return x; }) {}
   template <granum::detail::LaneGenerator G>
   KOKKOS_FORCEINLINE_FUNCTION explicit basic_simd(G&& generator) {
     granum::detail::generate<T, T>(impl_lanes, generator, std::make_index_sequence<Abi::impl_size>());

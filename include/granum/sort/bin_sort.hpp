@@ -34,7 +34,9 @@ struct Binning {
     if (final) offsets(bin) = sum;
     sum += counts(bin);
   }
-  KOKKOS_FUNCTION void operator()(Place, int i) const { order(offsets(op.bin(keys, begin + i)) + ranks(i)) = begin + i; }
+  KOKKOS_FUNCTION void operator()(Place, int i) const {
+    order(offsets(op.bin(keys, begin + i)) + ranks(i)) = begin + i;
+  }
 
   KOKKOS_FUNCTION void operator()(SortEach, int bin, int& too_large) const {
     if (counts(bin) > largest_serial_bin) {
@@ -113,10 +115,16 @@ class BinSort {
   BinSort(const Exec& exec, const_key_view_type keys, int begin, int end, BinOp op, bool sort_within_bins = false)
       : sort_within_bins_(sort_within_bins) {
     if (begin < 0 || begin > end || end > keys.extent_int(0) || op.max_bins() < 1)
-      granum::detail::raise("BinSort: cannot put keys [%d, %d) of \"%s\", which has %zu, into %d bins; check the bounds",
-                            begin, end, keys.label().c_str(), keys.extent(0), static_cast<int>(op.max_bins()));
+      granum::detail::raise(
+          "BinSort: cannot put keys [%d, %d) of \"%s\", which has %zu, into %d bins; check the bounds", begin, end,
+          keys.label().c_str(), keys.extent(0), static_cast<int>(op.max_bins()));
     const auto named = [&](const char* name) { return view_alloc(exec, label(name)); };
-    kernels_ = {keys, op, begin, Counts(named("bin_count"), op.max_bins()), {}, offset_type(named("bin_offsets"), op.max_bins()),
+    kernels_ = {keys,
+                op,
+                begin,
+                Counts(named("bin_count"), op.max_bins()),
+                {},
+                offset_type(named("bin_offsets"), op.max_bins()),
                 offset_type(named("sort_order"), end - begin)};
   }
   template <ExecutionSpace Exec>
@@ -140,7 +148,8 @@ class BinSort {
     parallel_for("Kokkos::Sort::BinBinning", RangePolicy<Exec, typename Kernels::Place>(exec, 0, count), k);
     if (!sort_within_bins_) return;
     int too_large = 0;
-    parallel_reduce("Kokkos::Sort::BinSort", RangePolicy<Exec, typename Kernels::SortEach>(exec, 0, bins), k, too_large);
+    parallel_reduce("Kokkos::Sort::BinSort", RangePolicy<Exec, typename Kernels::SortEach>(exec, 0, bins), k,
+                    too_large);
     if (too_large > 0)
       granum::detail::merge_sort(exec, k.order.data(), static_cast<granum::detail::NoPayload*>(nullptr), count,
                                  typename Kernels::Order{k.keys, k.op, true});

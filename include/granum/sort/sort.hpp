@@ -24,7 +24,8 @@ void sort_arrays(const Exec& exec, Key* keys, Payload* payload, std::size_t coun
       using enum host::KeyKind;
       constexpr auto kind =
           std::is_floating_point_v<Key> ? floating : (std::is_signed_v<Key> ? signed_integer : unsigned_integer);
-      host::radix_sort(dispatch, {count, keys, sizeof(Key), kind, payload, std::is_empty_v<Payload> ? 0 : sizeof(Payload)});
+      host::radix_sort(dispatch,
+                       {count, keys, sizeof(Key), kind, payload, std::is_empty_v<Payload> ? 0 : sizeof(Payload)});
     }
   }
 }
@@ -155,7 +156,8 @@ void sort_by_key(const Exec& exec, const Keys& keys, const Values& values, const
 
     // Values of a word's size travel with their keys. Others wait in a copy, while their places do.
     using T = typename Values::non_const_value_type;
-    constexpr bool travel = std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) == sizeof(T);
+    constexpr bool travel =
+        std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && alignof(T) == sizeof(T);
     const PlainArray plain_keys(exec, keys, 0, count);
     const PlainArray plain_values(exec, values, 0, count, travel);
     if constexpr (travel) {

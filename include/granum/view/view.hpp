@@ -118,7 +118,8 @@ class View : public ViewTraits<DataType, Properties...> {
   // Wraps the elements of an mdspan.
   template <class... M>
     requires std::is_constructible_v<granum::detail::NaturalMdspan<traits>, mdspan<M...>>
-  KOKKOS_FUNCTION explicit(traits::is_managed || !std::is_convertible_v<mdspan<M...>, granum::detail::NaturalMdspan<traits>>)
+  KOKKOS_FUNCTION explicit(traits::is_managed ||
+                           !std::is_convertible_v<mdspan<M...>, granum::detail::NaturalMdspan<traits>>)
       View(const mdspan<M...>& other)
       : storage_(other.data_handle(), Mapping::like(granum::detail::NaturalMdspan<traits>(other))) {}
 

@@ -1,0 +1,76 @@
+// Graphs: order, repeated submission, and the kinds of node.
+#include <Kokkos_Graph.hpp>
+
+#include "support/team_shapes.hpp"
+
+namespace {
+
+namespace KE = Kokkos::Experimental;
+
+TEST_EVERY_SPACE(Graph, ADiamondRunsInOrderAtEachSubmit) {
+  constexpr int n = 3000;
+  const Kokkos::View<long*, Exec> x("x", n), left("left", n), right("right", n);
+  const Kokkos::View<long, Exec> total("total"), largest("largest"), submits("submits");
+  const KE::Graph<Exec> graph;
+  const auto top = graph.root_node().then_parallel_for(
+      "top", n, KOKKOS_LAMBDA(int i) { x(i) += i; });
+  const auto by_box = top.then_parallel_for(
+      Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {n / 10, 10}),
+      KOKKOS_LAMBDA(int i, int j) { left(10 * i + j) = 2 * x(10 * i + j); });
+  const auto by_team = top.then_parallel_for(
+      Kokkos::TeamPolicy<Exec>(n / 100, Kokkos::AUTO).set_scratch_size(1, Kokkos::PerTeam(100 * sizeof(long))),
+      KOKKOS_LAMBDA(const test::Member<Exec>& team) {
+        auto* const staged = static_cast<long*>(team.team_scratch(1).get_shmem(100 * sizeof(long)));
+        const int first = 100 * team.league_rank();
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 100), [&](int k) { staged[k] = x(first + k); });
+        team.team_barrier();
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 100), [&](int k) { right(first + k) = staged[99 - k]; });
+      });
+  const auto both = KE::when_all(by_box, by_team);
+  both.then_parallel_reduce(
+          n, KOKKOS_LAMBDA(int i, long& sum) { sum += left(i) + right(i); }, total)
+      .then(KOKKOS_LAMBDA() { ++submits(); });
+  both.then_parallel_reduce(
+      n, KOKKOS_LAMBDA(int i, long& most) { most = Kokkos::max(most, right(i)); }, Kokkos::Max<long, Exec>(largest));
+  EXPECT_EQ(test::value_of(submits), 0);
+
+  const auto parts = KE::partition_space(Exec(), 1, 1);
+  for (long round = 1; round <= 3; ++round) {
+    round == 2 ? graph.submit(parts[1]) : graph.submit();
+    EXPECT_EQ(test::value_of(total), 3 * round * n * (n - 1) / 2);
+    EXPECT_EQ(test::value_of(largest), round * (n - 1));
+    EXPECT_EQ(test::value_of(submits), round);
+  }
+}
+
+TEST_EVERY_SPACE(Graph, HostNodesTakeTheirTurnAndViewsStayAlive) {
+  const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> value("value");
+  const KE::Graph<Exec> graph;
+  {
+    const Kokkos::View<int, Exec> held("held");
+    graph.root_node()
+        .then(KOKKOS_LAMBDA() { value() = ++held(); })
+        .then_host("scale", [=] { value() *= 10; })
+        .then_parallel_for(
+            0, KOKKOS_LAMBDA(int) { value() = -1; })
+        .then(
+            "add", KOKKOS_LAMBDA() { value() += held(); });
+  }
+  graph.submit();
+  graph.submit();
+  Kokkos::fence();
+  EXPECT_EQ(value(), 22);
+}
+
+TEST_EVERY_SPACE(Graph, MisuseThrows) {
+  auto graph = KE::create_graph(Exec(), [](const auto&) {});
+  const KE::Graph<Exec> other;
+  EXPECT_THAT(test::thrown_by([&] { KE::when_all(graph.root_node(), other.root_node()); }),
+              test::mentions("different graphs"));
+  const auto orphan = KE::Graph<Exec>().root_node();
+  EXPECT_THAT(test::thrown_by([&] { orphan.then_host([] {}); }), test::mentions("keep the Graph alive"));
+  graph.submit();
+  EXPECT_THAT(test::thrown_by([&] { graph.root_node().then_host([] {}); }), test::mentions("instantiate"));
+}
+
+}  // namespace
