@@ -1,6 +1,7 @@
 // Runs one call of an algorithm three ways, by std::, by an instance and by a team, and compares all that it leaves.
 #pragma once
 
+#include <Kokkos_Functional.hpp>
 #include <Kokkos_StdAlgorithms.hpp>
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,5 @@
 // Every sort beside std::stable_sort.
+#include <Kokkos_Functional.hpp>
 #include <Kokkos_Sort.hpp>
 #include <algorithm>
 #include <cstring>

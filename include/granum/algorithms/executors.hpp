@@ -130,7 +130,7 @@ struct OnInstance {
 
   template <class To, class From>
   void use_copy_engine(Index n, const To& to, const From& from) const {
-    const Kokkos::Profiling::ScopedRegion region(label);
+    const Kokkos::Profiling::ScopedRegion region{std::string(label)};
     const Order order{exec.impl_executor(), true};
     if constexpr (Iterator<From>) {
       copy_operands(order, operand_over(to, n), operand_over(from, n), {}, false);

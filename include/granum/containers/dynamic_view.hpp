@@ -37,15 +37,15 @@ class DynamicView : public granum::detail::Facade<DynamicView<DataType, Properti
   DynamicView(const Name& name, std::size_t min_chunk_size, std::size_t max_extent) {
     using namespace granum::detail;
     const auto& options = as_options(name);
-    using Given = std::remove_cvref_t<decltype(options)>;
+    using Asked = std::remove_cvref_t<decltype(options)>;
     shape_ = ChunkShape(options.label, min_chunk_size, max_extent);
-    table_ = Table(Options<typename Given::execution_space, Absent, false>{options.label, options.exec},
+    table_ = Table(Options<typename Asked::execution_space, Absent, false>{options.label, options.exec},
                    1 + shape_.chunks_for(max_extent));
-    constexpr bool constructs = Given::initializes && std::is_default_constructible_v<T>;
+    constexpr bool constructs = Asked::initializes && std::is_default_constructible_v<T>;
     Lifetime lifetime;
     if constexpr (constructs) lifetime = lifetime_of<Flat>(options);
     Reference instance;
-    if constexpr (Given::has_execution_space) instance = options.exec.impl_instance();
+    if constexpr (Asked::has_execution_space) instance = options.exec.impl_instance();
     chunks_ =
         make_chunks(operand_of(table_), shape_, sizeof(T), alignof(T),
                     order_of<typename Base::execution_space>(options), instance, constructs ? &lifetime : nullptr);
@@ -90,23 +90,23 @@ class DynamicView : public granum::detail::Facade<DynamicView<DataType, Properti
   // There is no one array, so the data pointer, the span and the strides are all 0.
   KOKKOS_FUNCTION View<DataType, LayoutStride, device_type> impl_view() const { return {}; }
 
-  template <granum::detail::Mirroring How, class Given>
-  auto impl_mirror(const Given& options, std::string_view name = {}) const {
+  template <granum::detail::Mirroring How, class Asked>
+  auto impl_mirror(const Asked& options, std::string_view name = {}) const {
     using namespace granum::detail;
     constexpr bool copies = How == Mirroring::with_values;
-    if constexpr (How != Mirroring::always && is_own_mirror<Flat, Given>) {
+    if constexpr (How != Mirroring::always && is_own_mirror<Flat, Asked>) {
       if constexpr (copies) Kokkos::create_mirror_view_and_copy(options, table_);  // for its fence
       return Like<Experimental::DynamicView, decltype(mirror_or_self(options, Flat()))>(*this);
     } else {
       std::string text = copies ? std::string(name.empty() ? options.label : name) : label() + "_mirror";
       constexpr bool constructs =
-          !copies ? Given::initializes
-                  : !std::is_trivially_copyable_v<T> && within_reach(Base::memory_space::impl_kind, mirror_kind<Given>);
-      const Options<typename Given::execution_space, Absent, constructs, false, Given::sequential> named{
+          !copies ? Asked::initializes
+                  : !std::is_trivially_copyable_v<T> && within_reach(Base::memory_space::impl_kind, mirror_kind<Asked>);
+      const Options<typename Asked::execution_space, Absent, constructs, false, Asked::sequential> named{
           text.empty() ? label() : text, options.exec};
-      Like<Experimental::DynamicView, MirrorOf<Given>> mirror(named, chunk_size(), shape_.max_size);
-      resize_chunks(mirror.chunks_.get(), size(), !Given::has_execution_space);
-      if constexpr (copies && Given::has_execution_space)
+      Like<Experimental::DynamicView, MirrorOf<Asked>> mirror(named, chunk_size(), shape_.max_size);
+      resize_chunks(mirror.chunks_.get(), size(), !Asked::has_execution_space);
+      if constexpr (copies && Asked::has_execution_space)
         impl_copy(mirror, *this, options.exec);
       else if constexpr (copies)
         impl_copy(mirror, *this);
@@ -138,11 +138,11 @@ class DynamicView : public granum::detail::Facade<DynamicView<DataType, Properti
   }
 
  private:
-  template <class Given>
+  template <class Asked>
   using MirrorOf = decltype(granum::detail::make_mirror(
-      granum::detail::Options<granum::detail::Absent, typename Given::memory_space>(), Flat()));
-  template <class Given>
-  static constexpr granum::detail::MemoryKind mirror_kind = MirrorOf<Given>::memory_space::impl_kind;
+      granum::detail::Options<granum::detail::Absent, typename Asked::memory_space>(), Flat()));
+  template <class Asked>
+  static constexpr granum::detail::MemoryKind mirror_kind = MirrorOf<Asked>::memory_space::impl_kind;
 
   // These three take a DynamicView, a View or a value.
   template <class V>

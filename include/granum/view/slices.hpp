@@ -32,6 +32,7 @@ template <class... Slices>
 struct Sliced {
   static constexpr int rank = (0 + ... + (cut_of<Slices> != Cut::index ? 1 : 0));
 
+  Sliced() = default;
   template <class ParentStorage>
   KOKKOS_FORCEINLINE_FUNCTION explicit Sliced(const ParentStorage& parent, const Slices&... slices) {
     int from = 0;
