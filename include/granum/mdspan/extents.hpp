@@ -120,9 +120,10 @@ class extents {
 
   template <class OtherIndex, std::size_t... Other>
   KOKKOS_FUNCTION constexpr bool operator==(const extents<OtherIndex, Other...>& other) const noexcept {
-    bool equal = all == sizeof...(Other);
-    for (rank_type r = 0; equal && r != all; ++r) equal = std::size_t(extent(r)) == std::size_t(other.extent(r));
-    return equal;
+    if constexpr (all == sizeof...(Other))
+      for (rank_type r = 0; r != all; ++r)
+        if (std::size_t(extent(r)) != std::size_t(other.extent(r))) return false;
+    return all == sizeof...(Other);
   }
 
  private:
