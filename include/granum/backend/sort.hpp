@@ -76,8 +76,9 @@ void vendor_merge_sort(const Kokkos::Cuda& exec, Key* keys, Payload* payload, st
 namespace granum::detail::gpu {
 
 inline constexpr bool has_vendor_sort = false;
-void vendor_radix_sort(...) = delete;
-void vendor_merge_sort(...) = delete;
+// Named only in discarded branches.
+void vendor_radix_sort(const auto&...);
+void vendor_merge_sort(const auto&...);
 
 }  // namespace granum::detail::gpu
 #endif

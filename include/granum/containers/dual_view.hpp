@@ -96,7 +96,7 @@ class DualView : public granum::detail::Facade<DualView<DataType, Properties...>
   }
   // Const, so that a program can bind it to `auto&`.
   template <class Space>
-  KOKKOS_FUNCTION const auto view() const {
+  KOKKOS_FUNCTION const std::conditional_t<side_of<Space> == device, t_dev, t_host> view() const {
     if constexpr (side_of<Space> == device)
       return d_view;
     else
