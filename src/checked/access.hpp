@@ -52,12 +52,19 @@ template <Use use>
   check_access(use, {address, bytes, code});
 }
 
+inline constexpr int bytes_ahead = 128;
+
 // check_access, with the commonest cases first and in so few registers that none needs saving.
 template <Use use>
 [[gnu::always_inline]] inline void check_plain(const Access& access) {
   if (use == Use::read && access.bytes <= widest_unnoted_read)
     for (const Window& window : only_read)
-      if (window.holds(access.address)) return;
+      if (window.holds(access.address)) {
+        // Emulated threads take turns in more streams than the hardware's prefetcher follows.
+        __builtin_prefetch(access.address + bytes_ahead);
+        __builtin_prefetch(access.address - bytes_ahead);
+        return;
+      }
   if (!is_exempt(access.address)) check_fully<use>(access.address, access.bytes, access.code);
 }
 

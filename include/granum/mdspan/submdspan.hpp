@@ -101,7 +101,7 @@ struct Submdspan {
   static_assert(sizeof...(Slices) == Extents::rank(), "submdspan: give one slice for each dimension");
   static constexpr std::size_t parent_rank = sizeof...(Slices);
   static constexpr std::size_t rank = (std::size_t{0} + ... + (SliceTraits<Slices>::kind.kept ? 1 : 0));
-  static constexpr SliceKind kinds[] = {SliceTraits<Slices>::kind..., {}};
+  static constexpr SliceKind kinds[parent_rank + 1] = {SliceTraits<Slices>::kind..., {}};
 
   template <std::size_t N>
   static constexpr std::size_t static_extent = [] {
