@@ -51,12 +51,13 @@ TEST_EVERY_SPACE(Half, WorksInKernels) {
   EXPECT_EQ(KE::cast_from_half<int>(test::value_of(count)), 50);
 }
 
+using Z = Kokkos::complex<double>;
+struct Row {
+  Z z, erf, erfcx, j0, y1, i1, k0, h10, h21;
+};
+
 // The expected values come from mpmath, at 40 digits.
 TEST_EVERY_SPACE(SpecialFunctions, MatchReferenceValues) {
-  using Z = Kokkos::complex<double>;
-  struct Row {
-    Z z, erf, erfcx, j0, y1, i1, k0, h10, h21;
-  };
   const auto rows = test::to_view<Exec>(std::vector<Row>{
       {{0.5, 0.25},
        {0.5486893605537622, 0.2219909542883733},

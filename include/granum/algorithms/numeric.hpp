@@ -111,7 +111,7 @@ KOKKOS_FUNCTION auto adjacent_difference(const auto& on, const Range<It>& in, co
                                          const Subtract& subtract = {}) {
   const auto to = output_like(on, in, out);
   const Differences<typename decltype(to)::value_type, It, Subtract> differences{in.first, subtract};
-  if (Footprint(in.first, in.size).overlap({to, in.size}) == Overlap::exact)
+  if (Footprint(in.first, in.size).overlap(Footprint(to, in.size)) == Overlap::exact)
     on.assign_over(in.size, to, differences, true);
   else
     on.assign(in.size, to, differences);

@@ -95,7 +95,7 @@ template <InPlace Allowed, class On, class It, class Given>
 KOKKOS_FUNCTION auto output_for(const On& on, const Range<It>& in, const Given& given, Index n) {
   const auto first = output(on, given, n);
   // A destination of a length not yet known may at least not start inside the source.
-  const Overlap overlap = Footprint(in.first, in.size).overlap({first, n > 0 ? n : first.impl_room() > 0});
+  const Overlap overlap = Footprint(in.first, in.size).overlap(Footprint(first, n > 0 ? n : first.impl_room() > 0));
   if (overlap == Overlap::shifted || (overlap == Overlap::exact && Allowed == InPlace::no))
     on.refuse("%s: the source and the destination overlap in View \"%s\"; write to another View", first.impl_label());
   return first;

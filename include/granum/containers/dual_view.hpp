@@ -96,11 +96,11 @@ class DualView : public granum::detail::Facade<DualView<DataType, Properties...>
   }
   // Const, so that a program can bind it to `auto&`.
   template <class Space>
-  KOKKOS_FUNCTION const std::conditional_t<side_of<Space> == device, t_dev, t_host> view() const {
+  KOKKOS_FUNCTION decltype(auto) view() const {
     if constexpr (side_of<Space> == device)
-      return d_view;
+      return static_cast<const t_dev>(d_view);
     else
-      return h_view;
+      return static_cast<const t_host>(h_view);
   }
   KOKKOS_FORCEINLINE_FUNCTION const t_dev& view_device() const { return d_view; }
   KOKKOS_FORCEINLINE_FUNCTION const t_host& view_host() const { return h_view; }

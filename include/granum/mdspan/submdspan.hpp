@@ -77,8 +77,13 @@ struct SliceTraits<Pair<Begin, End>> {
     return SliceKind{};
   }();
   KOKKOS_FUNCTION static constexpr Taken take(const Pair<Begin, End>& slice, std::size_t) {
-    const auto& [begin, end] = slice;
-    return {number(begin), number(end) - number(begin), 1};
+    // Unpacking a std::pair calls std::get, which kernels cannot.
+    if constexpr (requires { slice.first; }) {
+      return {number(slice.first), number(slice.second) - number(slice.first), 1};
+    } else {
+      const auto& [begin, end] = slice;
+      return {number(begin), number(end) - number(begin), 1};
+    }
   }
 };
 
