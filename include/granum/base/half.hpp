@@ -116,9 +116,6 @@ class Half {
 template <int Fraction>
 inline constexpr bool is_half<Half<Fraction>> = true;
 
-template <class T>
-using Widened = std::conditional_t<is_half<T>, float, T>;
-
 // Halves of one kind give that kind. In any other mix they count as float.
 template <class X, class... Y>
 using HalfResult = std::conditional_t<(std::is_same_v<X, Y> && ...), X, Promoted<Widened<X>, Widened<Y>...>>;

@@ -15,6 +15,9 @@ concept Floating = std::is_floating_point_v<T> || is_half<std::remove_cv_t<T>>;
 template <class T>
 concept Number = std::is_integral_v<T> || Floating<T>;
 
+template <class T>
+using Widened = std::conditional_t<is_half<T>, float, T>;
+
 }  // namespace granum::detail
 
 // nvcc warns of every long double constant, even one that only the host uses.
@@ -23,19 +26,21 @@ concept Number = std::is_integral_v<T> || Floating<T>;
 #pragma nv_diag_suppress 20208
 #endif
 
-#define GRANUM_NUMERIC_TRAIT(name, applies, limit)               \
-  template <class T>                                             \
-  struct name {};                                                \
-  template <class T>                                             \
-    requires granum::detail::applies<T>                          \
-  struct name<T> {                                               \
-    static constexpr auto value = std::numeric_limits<T>::limit; \
-  };                                                             \
-  template <class T>                                             \
-  inline constexpr auto name##_v = name<T>::value;               \
-  namespace Experimental {                                       \
-  using Kokkos::name;                                            \
-  using Kokkos::name##_v;                                        \
+// A CUDA kernel can read only constants of scalar type, so those of a half are floats.
+#define GRANUM_NUMERIC_TRAIT(name, applies, limit)                                         \
+  template <class T>                                                                       \
+  struct name {};                                                                          \
+  template <class T>                                                                       \
+    requires granum::detail::applies<T>                                                    \
+  struct name<T> {                                                                         \
+    using Limit = decltype(std::numeric_limits<T>::limit);                                 \
+    static constexpr granum::detail::Widened<Limit> value = std::numeric_limits<T>::limit; \
+  };                                                                                       \
+  template <class T>                                                                       \
+  inline constexpr auto name##_v = name<T>::value;                                         \
+  namespace Experimental {                                                                 \
+  using Kokkos::name;                                                                      \
+  using Kokkos::name##_v;                                                                  \
   }
 
 namespace Kokkos {

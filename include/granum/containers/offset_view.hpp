@@ -132,10 +132,10 @@ class OffsetView : public granum::detail::Facade<OffsetView<DataType, Properties
   KOKKOS_FUNCTION auto impl_subview(std::integer_sequence<int, R...>, const Slices&... slices) const {
     const auto part = Kokkos::subview(view_, from_zero(slices, begins_[R])...);
     List firsts;
-    ((granum::detail::IndexArgument<Slices>
-          ? 0
-          : firsts.at[firsts.count++] = std::is_same_v<Slices, ALL_t> ? begins_[R] : 0),
-     ...);
+    const bool kept[] = {!granum::detail::IndexArgument<Slices>..., false};
+    const bool whole[] = {std::is_same_v<Slices, ALL_t>..., false};
+    for (int r = 0; r != sizeof...(Slices); ++r)
+      if (kept[r]) firsts.at[firsts.count++] = whole[r] ? begins_[r] : 0;
     return granum::detail::Like<Experimental::OffsetView, decltype(part)>(part, firsts);
   }
 
