@@ -17,7 +17,7 @@ KOKKOS_FUNCTION bool simd_matches_lanes(long seed) {
     b[i] = T(test::noise(seed * 64 + 32 + i) % 9 + 1);
   }
   const V x = KE::simd_unchecked_load<V>(a), y(b, KE::simd_flag_default);
-  const KE::simd<int, N> backward([](std::size_t i) { return width - 1 - static_cast<int>(i); });
+  const KE::simd<int, width> backward([](std::size_t i) { return width - 1 - static_cast<int>(i); });
   const auto mask = x < y && !(x == 0);
   V chosen = x;
   where(mask, chosen) = y;
@@ -51,8 +51,8 @@ TEST_EVERY_SPACE(Simd, MatchesItsLanes) {
                 200,
                 KOKKOS_LAMBDA(long seed) {
                   return simd_matches_lanes<double, 0>(seed) && simd_matches_lanes<double, 2>(seed) &&
-                         simd_matches_lanes<float, 4>(seed) && simd_matches_lanes<int, 4>(seed) &&
-                         simd_matches_lanes<std::int64_t, 3>(seed);
+                         simd_matches_lanes<float, 0>(seed) && simd_matches_lanes<float, 4>(seed) &&
+                         simd_matches_lanes<int, 4>(seed) && simd_matches_lanes<std::int64_t, 3>(seed);
                 }),
             0);
 }

@@ -6,7 +6,7 @@
 namespace granum::detail {
 
 // The vector type that the caller named, or else the one that the arguments suggest.
-template <class Named, class T, class Abi = Kokkos::Experimental::simd_abi::native<>>
+template <class Named, class T, class Abi = Kokkos::Experimental::simd_abi::fixed_size<full_lanes<T>>>
 using SimdOr = std::conditional_t<std::is_void_v<Named>, Kokkos::Experimental::basic_simd<T, Abi>, Named>;
 
 template <class Range>

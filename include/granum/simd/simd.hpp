@@ -8,7 +8,7 @@
 
 namespace granum::detail {
 
-// The lanes of a vector whose width is left open. It is the same for every type, so that indices and values pair up.
+// The doubles that a register holds.
 #if defined(GRANUM_HAS_GPU)
 inline constexpr int native_lanes = 1;
 #elif defined(__AVX512F__)
@@ -20,6 +20,8 @@ inline constexpr int native_lanes = 2;
 #else
 inline constexpr int native_lanes = 1;
 #endif
+template <class T>
+inline constexpr int full_lanes = native_lanes > 1 && sizeof(T) <= 4 ? 2 * native_lanes : native_lanes;
 
 template <class T, int N>
 struct Register {
@@ -242,13 +244,14 @@ class basic_simd {
 
 // N = 0 leaves the width to the target.
 template <class T, int N = 0>
-using simd = basic_simd<T, simd_abi::fixed_size<N == 0 ? granum::detail::native_lanes : N>>;
+using simd = basic_simd<T, simd_abi::fixed_size<N == 0 ? granum::detail::full_lanes<T> : N>>;
 template <class T, int N = 0>
-using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<N == 0 ? granum::detail::native_lanes : N>>;
+using simd_mask = basic_simd_mask<T, simd_abi::fixed_size<N == 0 ? granum::detail::full_lanes<T> : N>>;
+// The older names have one width for every type.
 template <class T>
-using native_simd = simd<T>;
+using native_simd = basic_simd<T, simd_abi::native<>>;
 template <class T>
-using native_simd_mask = simd_mask<T>;
+using native_simd_mask = basic_simd_mask<T, simd_abi::native<>>;
 
 // a where the mask holds, and b elsewhere.
 template <class T, class Abi>
