@@ -21,6 +21,15 @@ std::string message(const char* format, std::va_list args) {
   return "granum: " + text;
 }
 
+// No std::string: kernels get here, and on Checked the linker may pick the program's watched copy of a template.
+void print(const char* format, std::va_list args) {
+  flockfile(stderr);
+  std::fputs("granum: ", stderr);
+  std::vfprintf(stderr, format, args);
+  std::fputc('\n', stderr);
+  funlockfile(stderr);
+}
+
 }  // namespace
 
 void abort_host(const char* message) {
@@ -30,11 +39,12 @@ void abort_host(const char* message) {
 }
 
 void fail(const char* format, ...) {
+  std::fflush(stdout);
   std::va_list args;
   va_start(args, format);
-  const std::string text = message(format, args);
+  print(format, args);
   va_end(args);
-  abort_host(text.c_str());
+  std::abort();
 }
 
 void raise(const char* format, ...) {
@@ -49,7 +59,7 @@ void warn(const char* format, ...) {
   if (!warnings_shown) return;
   std::va_list args;
   va_start(args, format);
-  std::fprintf(stderr, "%s\n", message(format, args).c_str());
+  print(format, args);
   va_end(args);
 }
 
