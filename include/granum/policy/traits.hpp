@@ -85,13 +85,6 @@ struct IsWorkTag
 
 template <class... Args>
 struct PolicyTraits {
-  static_assert(count_that<Kokkos::is_execution_space, Args...> <= 1 && count_that<IsSchedule, Args...> <= 1 &&
-                    count_that<IsIndexType, Args...> <= 1 && count_that<IsLaunchBounds, Args...> <= 1 &&
-                    count_that<IsRank, Args...> <= 1 && count_that<IsWorkTag, Args...> <= 1,
-                "policy: give at most one execution space, Schedule, IndexType, LaunchBounds, Rank and work tag");
-  static_assert(count_that<Kokkos::is_memory_space, Args...> + count_that<Kokkos::is_device, Args...> == 0,
-                "policy: give an execution space, not a memory space or a Device");
-
   using execution_space = first_that<Kokkos::is_execution_space, Kokkos::DefaultExecutionSpace, Args...>;
   using schedule_type = first_that<IsSchedule, Kokkos::Schedule<Kokkos::Static>, Args...>;
   using launch_bounds = first_that<IsLaunchBounds, Kokkos::LaunchBounds<>, Args...>;
@@ -106,6 +99,14 @@ struct PolicyTraits {
       typename std::conditional_t<std::is_integral_v<GivenIndex>, std::type_identity<GivenIndex>, GivenIndex>::type;
   static constexpr bool index_type_is_defaulted = count_that<IsIndexType, Args...> == 0;
   static constexpr bool impl_dynamic = std::is_same_v<schedule_type, Kokkos::Schedule<Kokkos::Dynamic>>;
+
+  // Last, because clang drops the members after a failed assertion and then reports each as missing.
+  static_assert(count_that<Kokkos::is_execution_space, Args...> <= 1 && count_that<IsSchedule, Args...> <= 1 &&
+                    count_that<IsIndexType, Args...> <= 1 && count_that<IsLaunchBounds, Args...> <= 1 &&
+                    count_that<IsRank, Args...> <= 1 && count_that<IsWorkTag, Args...> <= 1,
+                "policy: give at most one execution space, Schedule, IndexType, LaunchBounds, Rank and work tag");
+  static_assert(count_that<Kokkos::is_memory_space, Args...> + count_that<Kokkos::is_device, Args...> == 0,
+                "policy: give an execution space, not a memory space or a Device");
 };
 
 // The direction that `Default` stands for on an execution space: the one that suits its layout.

@@ -83,16 +83,17 @@ using DataTypeOf = typename BuildDataType<T, S>::type;
 // Shared by all Views with the same properties, whatever their data type.
 template <class... Properties>
 struct ViewProperties {
+  using Space = first_that<Kokkos::is_space, Kokkos::DefaultExecutionSpace, Properties...>;
+  using Layout = first_that<Kokkos::is_array_layout, typename Space::execution_space::array_layout, Properties...>;
+  using Memory = first_that<Kokkos::is_memory_traits, Kokkos::MemoryTraits<>, Properties...>;
+
+  // Last, because clang drops the members after a failed assertion and then reports each as missing.
   static_assert(count_that<Kokkos::is_array_layout, Properties...> <= 1 &&
                     count_that<Kokkos::is_space, Properties...> <= 1 &&
                     count_that<Kokkos::is_memory_traits, Properties...> <= 1 &&
                     ((Kokkos::is_array_layout_v<Properties> || Kokkos::is_space_v<Properties> ||
                       Kokkos::is_memory_traits_v<Properties> || std::is_void_v<Properties>)&&...),
                 "View: after the data type, give at most one layout, one space and one MemoryTraits");
-
-  using Space = first_that<Kokkos::is_space, Kokkos::DefaultExecutionSpace, Properties...>;
-  using Layout = first_that<Kokkos::is_array_layout, typename Space::execution_space::array_layout, Properties...>;
-  using Memory = first_that<Kokkos::is_memory_traits, Kokkos::MemoryTraits<>, Properties...>;
 };
 
 }  // namespace granum::detail
