@@ -22,6 +22,10 @@ function(granum_test_program name label)
   target_link_libraries(${name} PRIVATE Kokkos::kokkos GTest::gmock GTest::gtest)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${granum_test_environment}")
+  # Beside a compiler, the threads of a team lose a time slice at each barrier. Checked's teams are fibers.
+  if(NOT Kokkos_ENABLE_CHECKED)
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
 endfunction()
 
 set(folders base space view parallel runtime numerics algorithms sort random containers graph)
