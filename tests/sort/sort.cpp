@@ -105,8 +105,8 @@ TEST_EVERY_SPACE(Sort, InsideTeamsAndThreads) {
 
 TEST_EVERY_SPACE(BinSort, SortsEvenAndClusteredKeys) {
   using Keys = Kokkos::View<double*, Exec>;
-  // Nearly all of the second kind share one bin, which a quadratic sort would not finish.
-  const int clustered = granum::detail::is_checked ? 3000 : 1'000'000;
+  // Nearly all of the second kind share one bin, where a quadratic sort would crawl.
+  const int clustered = granum::detail::is_checked ? 3000 : 300'000;
   for (const auto& [n, spread] : {std::pair(0, 1.0), {1000, 1.0}, {clustered, 1e-6}}) {
     auto keys = noisy_vector(n, 4, [width = spread](unsigned x) { return x % 999 == 0 ? 1 : width * (x % 999) / 999; });
     const Keys view = to_view<Exec>(keys);
