@@ -40,23 +40,10 @@ class Rank {
 };
 
 template <class Key, class Payload>
-struct Arrays {
-  static constexpr bool has_payload = !std::is_empty_v<Payload>;
-
-  void put(std::size_t at, const Arrays& from, std::size_t i) const {
-    keys[at] = from.keys[i];
-    if constexpr (has_payload) payload[at] = from.payload[i];
-  }
-
-  Key* keys;
-  Payload* payload;
-};
-
-template <class Key, class Payload>
-void sort_by_insertion(const Arrays<Key, Payload>& data, std::size_t count, Rank<Key> rank) {
+void sort_by_insertion(const SortArrays<Key, Payload>& data, std::size_t count, Rank<Key> rank) {
   Key key{};
   Payload payload{};
-  const Arrays<Key, Payload> held{&key, &payload};
+  const SortArrays<Key, Payload> held{&key, &payload};
   for (std::size_t i = 1; i < count; ++i) {
     held.put(0, data, i);
     std::size_t at = i;
@@ -67,7 +54,7 @@ void sort_by_insertion(const Arrays<Key, Payload>& data, std::size_t count, Rank
 
 template <class Key, class Payload>
 void sort_arrays(const Dispatch& dispatch, const RadixJob& job) {
-  const Arrays<Key, Payload> home{static_cast<Key*>(job.keys), static_cast<Payload*>(job.payload)};
+  const SortArrays<Key, Payload> home{static_cast<Key*>(job.keys), static_cast<Payload*>(job.payload)};
   const Rank<Key> rank(job.kind);
   const std::size_t count = job.count;
   const auto spare = [&](std::size_t bytes) {
@@ -98,8 +85,8 @@ void sort_arrays(const Dispatch& dispatch, const RadixJob& job) {
   std::uint64_t varying = 0;
   for (const Key bits : differences) varying |= bits;
 
-  Arrays<Key, Payload> from = home;
-  Arrays<Key, Payload> to{static_cast<Key*>(spare_keys.data), static_cast<Payload*>(spare_payload.data)};
+  SortArrays<Key, Payload> from = home;
+  SortArrays<Key, Payload> to{static_cast<Key*>(spare_keys.data), static_cast<Payload*>(spare_payload.data)};
   using Counts = std::array<std::size_t, digits>;
   std::vector<Counts> places(parts);
   for (int shift = 0; varying != 0; shift += digit_bits, varying >>= digit_bits) {

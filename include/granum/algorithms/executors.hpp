@@ -15,6 +15,7 @@
 #include <granum/parallel/reduce.hpp>
 #include <granum/parallel/scan.hpp>
 #include <granum/runtime/tools.hpp>
+#include <granum/view/spare_array.hpp>
 
 namespace granum::detail::algo {
 
@@ -143,12 +144,7 @@ struct OnInstance {
 
   template <class T>
   auto temporary(Index n) const {
-    using Array = Kokkos::View<T*, typename Exec::memory_space>;
-    constexpr const char* purpose = "Kokkos::StdAlgorithms::temporary";
-    if constexpr (std::is_trivially_copyable_v<T>)
-      return Array(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, purpose), n);
-    else
-      return Array(Kokkos::view_alloc(exec, purpose), n);
+    return spare_array<T>(exec, "Kokkos::StdAlgorithms::temporary", n);
   }
 };
 

@@ -1,5 +1,7 @@
-// The compiled radix sort for host memory.
+// The arrays that sorts move, and the compiled radix sort for host memory.
 #pragma once
+
+#include <type_traits>
 
 #include <granum/runtime/shapes.hpp>
 
@@ -7,6 +9,18 @@ namespace granum::detail {
 
 // What a sort without values moves beside its keys.
 struct NoPayload {};
+
+template <class Key, class Payload>
+struct SortArrays {
+  GRANUM_ALLOW_HOST_CALLS
+  KOKKOS_FORCEINLINE_FUNCTION void put(std::size_t at, const SortArrays& from, std::size_t i) const {
+    keys[at] = from.keys[i];
+    if constexpr (!std::is_empty_v<Payload>) payload[at] = from.payload[i];
+  }
+
+  Key* keys;
+  Payload* payload;
+};
 
 }  // namespace granum::detail
 

@@ -5,7 +5,7 @@
 #include <granum/base/swap.hpp>
 #include <granum/parallel/for.hpp>
 #include <granum/runtime/sort.hpp>
-#include <granum/view/view.hpp>
+#include <granum/view/spare_array.hpp>
 
 namespace granum::detail {
 
@@ -14,25 +14,6 @@ struct Ascending {
   KOKKOS_FUNCTION bool operator()(const T& a, const T& b) const {
     return a < b;
   }
-};
-
-// Room for `count` elements, ordered on `exec`. Elements that are only ever assigned bytes are not constructed.
-template <class T, class Exec>
-auto spare_array(const Exec& exec, const char* label, std::size_t count) {
-  return Kokkos::View<T*, typename Exec::memory_space>(
-      Options<Exec, Absent, !std::is_trivially_copyable_v<T>>{label, exec}, count);
-}
-
-template <class Key, class Payload>
-struct SortArrays {
-  GRANUM_ALLOW_HOST_CALLS
-  KOKKOS_FORCEINLINE_FUNCTION void put(std::size_t at, const SortArrays& from, std::size_t i) const {
-    keys[at] = from.keys[i];
-    if constexpr (!std::is_empty_v<Payload>) payload[at] = from.payload[i];
-  }
-
-  Key* keys;
-  Payload* payload;
 };
 
 // With `run` 0, sorts each piece from `from` into `to`. Otherwise writes one piece of the merge of two runs.
