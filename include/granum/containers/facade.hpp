@@ -123,7 +123,7 @@ concept ContainerCopy = (Container<To> && !Holds<From, To> &&
                         (Container<From> && !Holds<To, From> && (ViewOrContainer<To> || Holds<From, To>));
 
 template <class T>
-concept Reallocatable = Container<T> && T::impl_reallocates;
+concept Reallocatable = T::impl_reallocates;
 
 template <class To, class From, class... Exec>
 void copy_container(To& to, const From& from, const Exec&... exec) {

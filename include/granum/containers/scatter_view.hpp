@@ -2,10 +2,10 @@
 #pragma once
 
 #include <granum/base/atomics.hpp>
+#include <granum/containers/facade.hpp>
 #include <granum/parallel/for.hpp>
 #include <granum/view/deep_copy.hpp>
 #include <granum/view/flat.hpp>
-#include <granum/view/resize.hpp>
 
 namespace Kokkos::Experimental {
 
@@ -231,6 +231,12 @@ class ScatterView {
     reshape(false, args...);
   }
 
+  static constexpr bool impl_reallocates = true;
+  template <bool Keeps, class... Args>
+  void impl_reallocate(const Args&... args) {
+    reshape(Keeps, args...);
+  }
+
  private:
   using T = original_value_type;
   static constexpr bool on_gpu = execution_space::impl_on_gpu;
@@ -353,24 +359,3 @@ void contribute(const typename ScatterView<S...>::execution_space& exec, const V
 }
 
 }  // namespace Kokkos::Experimental
-
-namespace Kokkos {
-
-template <class... S, class... Extents>
-void resize(Experimental::ScatterView<S...>& view, const Extents&... extents) {
-  view.resize(extents...);
-}
-template <granum::detail::LeadingOption Option, class... S, class... Extents>
-void resize(const Option& option, Experimental::ScatterView<S...>& view, const Extents&... extents) {
-  view.resize(option, extents...);
-}
-template <class... S, class... Extents>
-void realloc(Experimental::ScatterView<S...>& view, const Extents&... extents) {
-  view.realloc(extents...);
-}
-template <granum::detail::LeadingOption Option, class... S, class... Extents>
-void realloc(const Option& option, Experimental::ScatterView<S...>& view, const Extents&... extents) {
-  view.realloc(option, extents...);
-}
-
-}  // namespace Kokkos
