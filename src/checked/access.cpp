@@ -99,7 +99,7 @@ void mark_written(Record& record, const char* address, std::size_t bytes) {
     record.partly_written = false;
     record.outdated = {};
   }
-  if (record.partly_written) std::memset(arena.written(address), 1, bytes);
+  if (record.partly_written) std::memset(arena.written(address), written_flag, bytes);
 }
 
 void require_written(const void* address, std::size_t bytes) noexcept {

@@ -44,7 +44,7 @@ void mark_written(Record& record, const char* address, std::size_t bytes);
   Record* const record = check_order(use, access);
   if (record == nullptr || !record->partly_written) return;
   if (is_read(use) && *arena.written(access.address) != written_flag) check_written(*record, Access(access));
-  if (!is_read(use)) std::memset(arena.written(access.address), 1, access.bytes);
+  if (!is_read(use)) std::memset(arena.written(access.address), written_flag, access.bytes);
 }
 
 template <Use use>

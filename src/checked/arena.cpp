@@ -168,8 +168,13 @@ void Record::fit_cells(std::size_t offset, std::size_t size) {
   cell_mask = (std::size_t{1} << shift) - 1;
 }
 
+void start_flags(Record& record) {
+  if (!record.partly_written) std::memset(arena.written(record.data), written_flag, record.bytes);
+  record.partly_written = true;
+}
+
 void mark_unwritten(Record& record, char* address, std::size_t bytes) {
-  if (!record.partly_written && bytes < record.bytes) std::memset(arena.written(record.data), 1, record.bytes);
+  if (bytes < record.bytes) start_flags(record);
   record.partly_written = true;
   std::memset(arena.written(address), 0, bytes);
   std::memset(address, poison, bytes);

@@ -101,6 +101,8 @@ Record* allocate_in_arena(Place place, std::size_t bytes);
 // The slot stays empty for a long time, so that later accesses find it freed.
 void free_in_arena(Record& record) noexcept;
 
+// Makes the flags of each byte valid, before some of them are changed.
+void start_flags(Record& record);
 void mark_unwritten(Record& record, char* address, std::size_t bytes);
 void clear_outdated(const char* address, std::size_t bytes);
 

@@ -23,7 +23,7 @@ void carry_written(char* to, std::size_t to_bytes, const char* from, std::size_t
       (converts && !is_unwritten(*source, from, from_bytes)))
     return mark_written(*target, to, to_bytes);
   if (converts) return mark_unwritten(*target, to, to_bytes);
-  if (!std::exchange(target->partly_written, true)) std::memset(arena.written(target->data), 1, target->bytes);
+  start_flags(*target);
   std::memmove(arena.written(to), arena.written(from), to_bytes);
   if (source->outdated.bytes != 0) clear_outdated(to, to_bytes);
 }

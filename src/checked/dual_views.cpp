@@ -33,8 +33,7 @@ void mark_outdated(const Operand& side) noexcept {
   const Quiet quiet;
   // Kernels and copies that are queued came before the mark.
   const RanEverything ran;
-  if (!std::exchange(record->partly_written, true))
-    std::memset(arena.written(record->data), written_flag, record->bytes);
+  start_flags(*record);
   record->outdated = span;
   for_each_run(walk_over(side, side), false, [&](const char* first, const char*, std::size_t n) {
     char* const flags = arena.written(first);
