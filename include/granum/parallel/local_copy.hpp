@@ -45,16 +45,21 @@ KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From
   team.template impl_for<Level::team_vector>(std::size_t{0}, to.size(), [&](std::size_t number) {
     auto* target = to.data();
     const auto* source = from.data();
-    const auto step = [&](int r, bool slowest) {
-      const std::size_t index = slowest ? number : number % to.extent(r);
-      if (!slowest) number /= to.extent(r);
+    const auto move = [&](int r, std::size_t index) {
       target += index * to.stride(r);
       source += index * from.stride(r);
     };
-    if (first_fastest)
-      for (int r = 0; r != rank; ++r) step(r, r == rank - 1);
-    else
-      for (int r = rank - 1; r >= 0; --r) step(r, r == 0);
+    const auto peel = [&](int r) {
+      move(r, number % to.extent(r));
+      number /= to.extent(r);
+    };
+    if (first_fastest) {
+      for (int r = 0; r < rank - 1; ++r) peel(r);
+      move(rank - 1, number);
+    } else {
+      for (int r = rank - 1; r > 0; --r) peel(r);
+      move(0, number);
+    }
     using Source = std::remove_cvref_t<decltype(*source)>;
     // Checked lets a copy of bytes carry unwritten elements along, where an assignment would be a read of them.
     if constexpr (is_checked && is_plain<To> && is_plain<From> && std::is_same_v<typename To::value_type, Source>)
@@ -131,11 +136,14 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_locally(const Team& team, const To& to, co
                   "local_deep_copy: the Views differ in rank; take a subview of the larger one");
     bool same_order = true;
     for (int r = 0; r != To::dimension::rank; ++r) {
-      if (to.extent(r) != from.extent(r))
+      // Read once, or the message would index the Views at run time and so move them to a GPU's local memory.
+      const std::size_t wanted = to.extent(r);
+      const std::size_t given = from.extent(r);
+      if (wanted != given)
         fail_anywhere(
             "local_deep_copy: extent %d is %lu in the destination but %lu in the source; take subviews of equal size",
-            r, to.extent(r), from.extent(r));
-      same_order &= to.stride(r) == from.stride(r) || to.extent(r) == 1;
+            r, wanted, given);
+      same_order &= to.stride(r) == from.stride(r) || wanted == 1;
     }
     if constexpr (moves_as_bytes<To> && moves_as_bytes<From> &&
                   std::is_same_v<typename To::value_type, typename From::non_const_value_type>)

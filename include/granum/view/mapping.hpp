@@ -47,8 +47,7 @@ class Mapping {
   KOKKOS_FORCEINLINE_FUNCTION static constexpr Mapping like(const Other& other) {
     Mapping result;
     for (int r = 0; r != S::rank_dynamic; ++r) result.numbers_[r] = other.extent(r);
-    for (int r = 0; r != rank; ++r)
-      if (r != unit) result.numbers_[stride_slot(r)] = other.stride(r);
+    for (int slot = S::rank_dynamic; slot != stored; ++slot) result.numbers_[slot] = other.stride(slot - stride_slot(0));
     return result;
   }
 
@@ -66,8 +65,10 @@ class Mapping {
     return r >= 0 && r < S::rank_dynamic ? numbers_[r] : r < 0 ? 1 : S::fixed(r);
   }
 
+  // Without a branch: nvcc does not unroll a loop that branches on `r == unit`, and moves the View to local memory.
   KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t stride(int r) const {
-    return r >= rank ? 0 : r == unit ? 1 : numbers_[stride_slot(r)];
+    const std::size_t number = numbers_[r < rank && r != unit ? stride_slot(r) : 0];
+    return r >= rank ? 0 : r == unit ? 1 : number;
   }
 
   KOKKOS_FUNCTION constexpr std::size_t size() const {
