@@ -149,7 +149,7 @@ TEST_EVERY_SPACE(SortDeathTest, MismatchesStop) {
   using Keys = Kokkos::View<double*, Exec>;
   const Keys keys = to_view<Exec>(std::vector{0.5, 7.0}, "keys");
   Kokkos::BinSort<Keys, Kokkos::BinOp1D<Keys>> bins(keys, {4, 0, 1});
-  EXPECT_DEATH(bins.create_permute_vector(), "key 1 lies outside the 5 bins");
+  EXPECT_DEATH(test::die_of([&] { bins.create_permute_vector(); }), "key 1 lies outside the 5 bins");
   const Kokkos::View<int*, Exec> values("values", 3);
   EXPECT_DEATH(KE::sort_by_key(Exec(), to_view<Exec>(std::vector{2, 1}), values), "\"values\" has 3");
 }

@@ -216,13 +216,12 @@ TEST(CudaInstances, AnotherDevicesStream) {
 void fault_in_a_reduction() {
   int sum = 0;
   int* const nowhere = nullptr;
-  const auto body = KOKKOS_LAMBDA(int i, int& s) { s += nowhere[i]; };
-  std::fputs(test::thrown_by([&] { Kokkos::parallel_reduce("faulty", 5000, body, sum); }).c_str(), stderr);
-  std::abort();
+  Kokkos::parallel_reduce(
+      "faulty", 5000, KOKKOS_LAMBDA(int i, int& s) { s += nowhere[i]; }, sum);
 }
 
 TEST(CudaDeathTest, FaultsAndWrongSidesAreNamed) {
-  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*cudaError.*compute-sanitizer");
+  EXPECT_DEATH(test::die_of(fault_in_a_reduction), "\"faulty\": .*cudaError.*compute-sanitizer");
   EXPECT_DEATH((View<int*, Cuda>("remote", 1)(0) = 1), "the host reads or writes device View \"remote\"");
 }
 #endif

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <Kokkos_Core.hpp>
 
@@ -65,6 +66,15 @@ std::string thrown_by(const Action& action) {
     return error.what();
   }
   return "nothing was thrown";
+}
+
+// For the death test of a failure inside a kernel. A GPU prints it to stdout, and the host then gets an exception.
+template <class Action>
+[[noreturn]] void die_of(const Action& action) {
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  std::fputs(thrown_by(action).c_str(), stdout);
+  std::fflush(stdout);
+  std::abort();
 }
 
 }  // namespace test

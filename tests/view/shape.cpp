@@ -188,7 +188,7 @@ void write_past_the_end() {
 }
 
 TEST_EVERY_SPACE(ViewDeathTest, IndicesAreChecked) {
-  EXPECT_DEATH(write_past_the_end<Exec>(), "\"grid\": index .*3.* is outside its extent");
+  EXPECT_DEATH(test::die_of(write_past_the_end<Exec>), "\"grid\": index .*3.* is outside its extent");
   EXPECT_DEATH(Kokkos::subview(View<int*, Exec>("line", 4), Range(2, 5)), "\"line\": \\[2, 5\\) in dimension 0");
 }
 #endif
