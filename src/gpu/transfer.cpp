@@ -1,10 +1,9 @@
 // Transfers between a GPU and pageable host memory. Host workers fill or drain one pinned buffer while the GPU moves
 // the others, and each side deals with its own strides.
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <memory>
-
-#include <granum/base/failure.hpp>
 
 #include "gpu/copy.hpp"
 #include "host/copy.hpp"
@@ -13,8 +12,10 @@
 namespace granum::detail::gpu {
 namespace {
 
-// Larger buffers have less overhead but a longer wait before the first and after the last.
-constexpr std::size_t stage_bytes = std::size_t{8} << 20;
+// Larger stages have less overhead but a longer wait before the first and after the last. An upload's should also
+// still be in the host's cache when the GPU reads them.
+constexpr std::size_t upload_stage_bytes = std::size_t{8} << 20;
+constexpr std::size_t download_stage_bytes = std::size_t{16} << 20;
 constexpr std::size_t stage_count = 4;
 // Below this the driver's own staging, by one thread, is as fast.
 constexpr std::size_t smallest_staged_run = std::size_t{1} << 20;
@@ -24,13 +25,13 @@ constexpr host::Share helpers{{}, host::Helpers::if_idle};
 
 // A pinned buffer, and the event after the GPU's last use of it.
 struct Stage {
-  explicit Stage(int device) : buffer({MemoryKind::pinned, device}, stage_bytes, label), used(driver::create_event()) {}
+  Stage() = default;
   ~Stage() { driver::destroy_event(used); }
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
 
   Buffer buffer;
-  driver::Event used;
+  driver::Event used = driver::create_event();
 };
 
 struct Staging {
@@ -73,10 +74,12 @@ class Stages {
   Stages& operator=(const Stages&) = delete;
 
   // The next in turn, once the GPU is done with it.
-  Stage& next() {
+  Stage& next(const Walk& part) {
     std::unique_ptr<Stage>& stage = set_->stages[set_->turn++ % stage_count];
-    if (!stage) stage = std::make_unique<Stage>(set_->device);
+    if (!stage) stage = std::make_unique<Stage>();
     driver::wait_for_event(stage->used);
+    if (const std::size_t bytes = part.size() * part.to.element_bytes; stage->buffer.capacity() < bytes)
+      stage->buffer = Buffer({MemoryKind::pinned, set_->device}, std::bit_ceil(bytes), label);
     return *stage;
   }
 
@@ -86,10 +89,7 @@ class Stages {
 
 // Cuts a walk whose `to` side is the GPU's into parts that fit a stage. A short walk still makes several, so that the
 // two sides overlap.
-void split_for_stages(const Walk& walk, const std::function<void(const Walk&)>& visit) {
-  if (walk.to.element_bytes > stage_bytes)
-    raise("granum::copy: an element of %zu bytes is too large to convert on the way; go through a mirror",
-          walk.to.element_bytes);
+void split_for_stages(const Walk& walk, std::size_t stage_bytes, const std::function<void(const Walk&)>& visit) {
   const std::size_t bytes =
       std::clamp(walk.size() * walk.to.element_bytes / stage_count, smallest_staged_run / 2, stage_bytes);
   split(walk, std::max<std::size_t>(bytes / walk.to.element_bytes, 1), visit);
@@ -124,8 +124,8 @@ void upload(Executor executor, const Walk& walk, ElementAction::HostRow convert)
     return;
   }
   Stages stages(instance.device);
-  split_for_stages(convert != nullptr ? walk : in_words(walk), [&](const Walk& part) {
-    const Stage& stage = stages.next();
+  split_for_stages(convert != nullptr ? walk : in_words(walk), upload_stage_bytes, [&](const Walk& part) {
+    const Stage& stage = stages.next(part);
     const Legs legs(part, stage);
     host::copy(helpers, simplified(legs.host), convert);
     copy(executor, simplified(legs.gpu), nullptr);
@@ -147,15 +147,17 @@ void download(Executor executor, const Walk& walk, ElementAction::HostRow conver
     Walk to_host;
   };
   std::deque<Arriving> arriving;
+  host::Share share = helpers;
+  share.whole_bytes = walk.size() * walk.to.element_bytes;
   const auto drain_oldest = [&] {
     driver::wait_for_event(arriving.front().event);
-    host::copy(helpers, arriving.front().to_host, convert);
+    host::copy(share, arriving.front().to_host, convert);
     arriving.pop_front();
   };
   Stages stages(instance.device);
-  split_for_stages(reversed(convert != nullptr ? walk : in_words(walk)), [&](const Walk& part) {
+  split_for_stages(reversed(convert != nullptr ? walk : in_words(walk)), download_stage_bytes, [&](const Walk& part) {
     if (arriving.size() == stage_count) drain_oldest();
-    const Stage& stage = stages.next();
+    const Stage& stage = stages.next(part);
     const Legs legs(part, stage);
     copy(executor, reversed(legs.gpu), nullptr);
     driver::record(stage.used, instance.stream);

@@ -64,8 +64,26 @@ void stream_words(char* to, std::size_t, const char* from, std::size_t from_stri
   }
   copy_words<Bytes>(to + body_end * Bytes, Bytes, from + body_end * from_stride, from_stride, n - body_end);
 }
+
+// Copies adjacent bytes past the caches. It goes through several pages side by side, because a core prefetches only
+// a little of each.
+void stream_run(char* to, const char* from, std::size_t bytes) {
+  constexpr std::size_t page = 4096;
+  constexpr std::size_t round = 4 * page;
+  constexpr std::size_t step = 2 * sizeof(Line);
+  std::size_t done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line));
+  copy_run(to, from, done);
+  for (; bytes - done >= round; done += round)
+    for (std::size_t in_page = 0; in_page < page; in_page += step)
+      for (std::size_t at = done + in_page; at < done + round; at += page)
+        for (std::size_t k = 0; k < step; k += sizeof(__m128i))
+          _mm_stream_si128(reinterpret_cast<__m128i*>(to + at + k),
+                           _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at + k)));
+  copy_run(to + done, from + done, bytes - done);
+}
 void finish_streaming() { _mm_sfence(); }
 #else
+constexpr auto stream_run = copy_run;
 template <std::size_t Bytes>
 constexpr auto stream_words = copy_words<Bytes>;
 void finish_streaming() {}
@@ -151,17 +169,37 @@ class Tiling {
   std::size_t pitch_ = 0;  // of the stage, if there is one
 };
 
+// Writes adjacent words past the caches.
+void stream(Workers& workers, const Walk& walk) {
+  const std::size_t word_bytes = walk.to.element_bytes;
+  const Pieces pieces(walk.extent[0], workers.count(), {.chunk = sizeof(Line)});
+  workers.run([&](int rank) {
+    char* const to = walk.to.data + pieces.begin(rank) * word_bytes;
+    const char* const from = walk.from.data + pieces.begin(rank) * walk.from.stride[0];
+    const std::size_t count = pieces.end(rank) - pieces.begin(rank);
+    if (is_one_run(walk))
+      stream_run(to, from, count * word_bytes);
+    else if (count > 0)
+      streaming_row(walk)(to, word_bytes, from, walk.from.stride[0], count);
+    finish_streaming();
+  });
+}
+
 // With no `action`, the elements are words.
 void run(Share share, const Walk& walk, ElementAction::HostRow action) {
   const ElementAction::HostRow row = action != nullptr ? action : word_row(walk);
+  const std::size_t bytes = walk.size() * walk.to.element_bytes;
   // Checked's scope covers one thread.
-  if (is_checked || share.helpers == Helpers::none || walk.size() * walk.to.element_bytes < smallest_shared_bytes) {
+  if (is_checked || share.helpers == Helpers::none || bytes < smallest_shared_bytes) {
     if (walk.rank == 1)
       return row(walk.to.data, walk.to.stride[0], walk.from.data, walk.from.stride[0], walk.extent[0]);
     const Tiling tiling(walk, 1, action == nullptr);
     return tiling.visit(0, tiling.count(), row);
   }
   Workers workers({share.executor, "Kokkos::deep_copy"}, share.helpers == Helpers::all);
+  if (action == nullptr && walk.rank == 1 && walk.to.stride[0] == walk.to.element_bytes &&
+      std::max(bytes, share.whole_bytes) >= smallest_streamed_bytes)
+    return stream(workers, walk);
   const Tiling tiling(walk, workers.count(), action == nullptr);
   const Pieces pieces(tiling.count(), workers.count());
   workers.run([&](int rank) {

@@ -11,6 +11,8 @@ enum class Helpers { none, if_idle, all };
 struct Share {
   Executor executor;
   Helpers helpers;
+  // If the walk is one part of a longer copy, the bytes of all of it.
+  std::size_t whole_bytes = 0;
 };
 
 // The walks are simplified. With no `row` function, elements are copied as bytes.

@@ -1,4 +1,6 @@
 // deep_copy, granum::copy and mirrors: each pairing, and what it waits for.
+#include <numeric>
+
 #include "support/kernel_log.hpp"
 
 namespace {
@@ -72,6 +74,20 @@ TEST_EVERY_SPACE(Copy, ALargeTransposeWithOddSides) {
   expect_numbered(transposed);
 }
 
+// From 32 MiB on, the host writes whole cache lines in its own way.
+TEST(Copy, LargeHostRunsKeepToTheirBounds) {
+  constexpr int n = 4200001;
+  const View<long*, Host> from("from", n);
+  const View<long*, Host> around("around", n + 4);
+  const auto to = Kokkos::subview(around, std::pair(3, n + 3));
+  std::iota(from.data(), from.data() + n, 1);
+  Kokkos::deep_copy(to, from);
+  EXPECT_TRUE(std::equal(from.data(), from.data() + n, to.data()));
+  Kokkos::deep_copy(to, 1000L);
+  EXPECT_EQ(std::count(to.data(), to.data() + n, 1000), n);
+  EXPECT_THAT((std::array{around(2), around(n + 3)}), testing::Each(0));
+}
+
 TEST_EVERY_SPACE(Copy, RankOneIgnoresTheLayoutAcrossSpaces) {
   const View<int*, LayoutRight, Host> host("host", 9);
   const View<int*, LayoutLeft, Exec> device("device", 9);
@@ -100,7 +116,7 @@ TEST_EVERY_SPACE(Copy, StridedCopiesAcrossSpacesNeedGranumCopy) {
 TEST_EVERY_SPACE(Copy, LargeTransfersArriveWhole) {
   // Several rounds of the staging buffers, and not a whole number of them.
   const auto host = numbered<Kokkos::DefaultHostExecutionSpace>(
-      View<int**, LayoutRight, Host>("host", test::on_real_gpu<Exec> ? 12001 : 301, 997));
+      View<int**, LayoutRight, Host>("host", test::on_real_gpu<Exec> ? 22001 : 301, 997));
   const View<int**, LayoutRight, Exec> device("device", host.layout());
   Kokkos::deep_copy(Exec(), device, host);
   // The source is consumed by the time that the call returns.
