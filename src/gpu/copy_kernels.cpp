@@ -67,9 +67,10 @@ struct FillWords {
 // A block reads a tile along the source's fastest axis, and writes it from shared memory along the destination's.
 template <class Word>
 struct TransposeWords {
-  static constexpr unsigned threads = 256;
-  static constexpr unsigned batch = sizeof(Word) > 8 ? 4 : 8;
-  static constexpr unsigned area = 2 * batch * threads;
+  static constexpr unsigned threads = 512;
+  static constexpr unsigned resident_blocks = 3;
+  static constexpr unsigned items = sizeof(Word) > 8 ? 4 : 8;
+  static constexpr unsigned area = items * threads;
 
   // `corners` walks from tile to tile. Its axes 0 and 1 are the destination's and the source's fastest.
   GRANUM_DEVICE void operator()(const FlatWalk& corners) const {
@@ -79,25 +80,24 @@ struct TransposeWords {
     const std::uint32_t high = extent[1] - corners.extent[1].split(rest) * side[1].value();
     Word* const tile = reinterpret_cast<Word*>(shared_memory());
 
-    for (unsigned first = lane(); first < area; first += batch * threads) {
-      Word words[batch];
-      GRANUM_UNROLL
-      for (unsigned item = 0; item < batch; ++item) {
-        std::uint32_t x = first + item * threads;
-        const std::uint32_t y = side[1].split(x);
-        if (x < side[0].value() && x < wide && y < high)
-          words[item] = *reinterpret_cast<const Word*>(corner.from + x * from_stride[0] + y * from_stride[1]);
-      }
-      GRANUM_UNROLL
-      for (unsigned item = 0; item < batch; ++item) {
-        std::uint32_t x = first + item * threads;
-        const std::uint32_t y = side[1].split(x);
-        if (x < side[0].value() && x < wide && y < high) tile[x * pitch + y] = words[item];
-      }
+    // All loads come first, so that they are in flight together.
+    Word words[items];
+    GRANUM_UNROLL
+    for (unsigned item = 0; item < items; ++item) {
+      std::uint32_t x = lane() + item * threads;
+      const std::uint32_t y = side[1].split(x);
+      if (x < side[0].value() && x < wide && y < high)
+        words[item] = *reinterpret_cast<const Word*>(corner.from + x * from_stride[0] + y * from_stride[1]);
+    }
+    GRANUM_UNROLL
+    for (unsigned item = 0; item < items; ++item) {
+      std::uint32_t x = lane() + item * threads;
+      const std::uint32_t y = side[1].split(x);
+      if (x < side[0].value() && x < wide && y < high) tile[x * pitch + y] = words[item];
     }
     sync_block();
     GRANUM_UNROLL
-    for (unsigned item = 0; item < area / threads; ++item) {
+    for (unsigned item = 0; item < items; ++item) {
       std::uint32_t y = lane() + item * threads;
       const std::uint32_t x = side[0].split(y);
       if (y < side[1].value() && x < wide && y < high)
@@ -140,7 +140,7 @@ void transpose(Executor executor, Walk walk, int source_axis) {
     walk.to.stride[axis] *= side[axis];
     walk.from.stride[axis] *= side[axis];
   }
-  using K = Kernel<Driver, FlatWalk>;
+  using K = Kernel<Driver, FlatWalk, Driver::threads, Driver::resident_blocks>;
   const FlatWalk corners(walk);
   Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
   launch.plan(corners.size, Driver::threads, side[0] * driver.pitch * sizeof(Word));

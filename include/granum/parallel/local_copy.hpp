@@ -74,20 +74,24 @@ struct alignas(16) [[gnu::may_alias]] Quad {
   std::uint32_t word[4];
 };
 
-template <class Team>
-KOKKOS_FORCEINLINE_FUNCTION void copy_quads(const Team& team, Quad* to, const Quad* from, std::size_t count) {
+#ifdef GRANUM_DEVICE_PASS
+// Sets to[i] = from[Fill ? 0 : i] for the calling thread's share of [0, count).
+template <bool Fill, bool InTeam>
+KOKKOS_FORCEINLINE_FUNCTION void copy_quads(Quad* to, const Quad* from, std::size_t count) {
   // Loads cannot pass stores that may alias them, so each thread asks for several before it stores any.
-  // In a team, neighbouring threads take neighbouring quads; a thread alone keeps to one cache line.
-  constexpr int batch = 4;
-  constexpr bool alone = std::is_same_v<Team, Alone>;
-  const std::size_t batches = count / batch;
-  team.template impl_for<Level::team_vector>(std::size_t{0}, batches, [=](std::size_t b) {
-    Quad quads[batch];
-    for (int k = 0; k < batch; ++k) quads[k] = from[alone ? b * batch + k : b + k * batches];
-    for (int k = 0; k < batch; ++k) to[alone ? b * batch + k : b + k * batches] = quads[k];
-  });
-  team.template impl_for<Level::team_vector>(batches * batch, count, [=](std::size_t i) { to[i] = from[i]; });
+  constexpr unsigned batch = InTeam || Fill ? 2 : 4;
+  const unsigned step = InTeam ? gpu::threads() : 1;
+  std::size_t i = InTeam ? gpu::thread() : 0;
+  GRANUM_NO_UNROLL
+  for (; i + (batch - 1) * step < count; i += batch * step) {
+    Quad held[batch];
+    for (unsigned k = 0; k < batch; ++k) held[k] = from[Fill ? 0 : i + k * step];
+    for (unsigned k = 0; k < batch; ++k) to[i + k * step] = held[k];
+  }
+  GRANUM_NO_UNROLL
+  for (; i < count; i += step) to[i] = from[Fill ? 0 : i];
 }
+#endif
 
 // Copies or, with a `Fill` source, repeats one value over adjacent elements.
 template <bool Fill, class Team, class T>
@@ -98,15 +102,12 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from
     constexpr std::size_t per_quad = sizeof(Quad) / sizeof(T);
     if ((reinterpret_cast<std::uintptr_t>(to) | (Fill ? 0 : reinterpret_cast<std::uintptr_t>(from))) % sizeof(Quad) ==
         0) {
-      auto* const quads = reinterpret_cast<Quad*>(to);
-      if constexpr (Fill) {
-        Quad pattern = {};
+      Quad pattern = {};
+      if constexpr (Fill)
         for (std::size_t i = 0; i < per_quad; ++i)
           __builtin_memcpy(reinterpret_cast<char*>(&pattern) + i * sizeof(T), from, sizeof(T));
-        team.template impl_for<Level::team_vector>(begin, count / per_quad, [=](std::size_t i) { quads[i] = pattern; });
-      } else {
-        copy_quads(team, quads, reinterpret_cast<const Quad*>(from), count / per_quad);
-      }
+      copy_quads<Fill, !std::is_same_v<Team, Alone>>(
+          reinterpret_cast<Quad*>(to), Fill ? &pattern : reinterpret_cast<const Quad*>(from), count / per_quad);
       begin = count / per_quad * per_quad;
     }
   }
