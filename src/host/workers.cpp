@@ -22,13 +22,6 @@
 namespace granum::detail::host {
 namespace {
 
-struct Worker {
-  bool in_kernel = false;
-  int rank = 0;
-  int global_rank = 0;
-};
-thread_local Worker this_worker;
-
 struct Registry {
   std::mutex mutex;
   std::vector<const Instance*> instances;
@@ -217,9 +210,7 @@ Reference make_host_instance(Backend backend, int workers) {
   return host::make_instance(backend, workers, 0);
 }
 
-int worker_rank() noexcept { return host::this_worker.rank; }
-int global_worker_rank() noexcept { return host::this_worker.global_rank; }
-bool in_host_kernel() noexcept { return host::this_worker.in_kernel; }
+constinit thread_local Worker this_worker;
 
 int default_thread_count() noexcept {
   const host::Instance* instance = host::default_of(default_host_backend);

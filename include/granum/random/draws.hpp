@@ -23,7 +23,9 @@ KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
   constexpr bool fuses = requires { Generator::impl_repeats_everywhere; };
   const Unit width = Unit(end) - Unit(start);
   const T x = static_cast<T>(fuses ? Kokkos::fma(width, unit, Unit(start)) : Unit(start) + width * unit);
-  return (x < end) == (start < end) ? x : Kokkos::nextafter(end, start);
+  if (x == end) [[unlikely]]
+    return Kokkos::nextafter(end, start);
+  return x;
 }
 
 // `Generator` has impl_bits(). Ranges leave out their upper end, and an empty one gives its start.

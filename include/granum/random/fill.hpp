@@ -17,8 +17,12 @@ struct FillRandom {
     const std::size_t last = OnGpu || first + run > elements.size() ? elements.size() : first + run;
     const T low = start;
     const T high = end;
-    for (std::size_t i = first; i < last; i += OnGpu ? lanes : 1)
-      elements[i] = Kokkos::rand<decltype(generator), T>::draw(generator, low, high);
+    using Rand = Kokkos::rand<decltype(generator), T>;
+    const std::size_t step = OnGpu ? lanes : 1;
+    if (T* const dense = elements.dense_data())
+      for (std::size_t i = first; i < last; i += step) dense[i] = Rand::draw(generator, low, high);
+    else
+      for (std::size_t i = first; i < last; i += step) elements[i] = Rand::draw(generator, low, high);
     pool.free_state(generator);
   }
 

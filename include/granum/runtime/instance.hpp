@@ -41,9 +41,17 @@ void describe(Executor executor, std::ostream& out, bool verbose);
 void partition(Executor whole, const double* weights, int count, Reference* parts);
 
 // The calling thread's number within the host kernel that it is running, and within that back end as a whole.
-int worker_rank() noexcept;
-int global_worker_rank() noexcept;
-bool in_host_kernel() noexcept;
+struct Worker {
+  bool in_kernel = false;
+  int rank = 0;
+  int global_rank = 0;
+};
+// In the open, so that a loop reads it once.
+extern constinit thread_local Worker this_worker;
+
+inline int worker_rank() noexcept { return this_worker.rank; }
+inline int global_worker_rank() noexcept { return this_worker.global_rank; }
+inline bool in_host_kernel() noexcept { return this_worker.in_kernel; }
 
 }  // namespace granum::detail
 

@@ -21,6 +21,8 @@ class Flat {
   }
 
   KOKKOS_FUNCTION std::size_t size() const { return size_; }
+  // Null unless the elements are adjacent and in order.
+  KOKKOS_FUNCTION T* dense_data() const { return dense_ ? data_ : nullptr; }
 
   KOKKOS_FORCEINLINE_FUNCTION std::size_t offset(std::size_t index) const {
     if (dense_) return index;
