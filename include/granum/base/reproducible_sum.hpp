@@ -3,6 +3,7 @@
 
 #include <granum/base/bits.hpp>
 #include <granum/base/math.hpp>
+#include <granum/base/min_max.hpp>
 #include <granum/base/reduction_identity.hpp>
 
 namespace granum {
@@ -15,24 +16,14 @@ class ReproducibleSum {
 
  public:
   KOKKOS_FORCEINLINE_FUNCTION ReproducibleSum& operator+=(T term) {
-    double rest = term * scale_;
-    if (exponent_of(rest) >= digit_bits) [[unlikely]] {
-      const int exponent = exponent_of(term);
-      if (exponent > Kokkos::max_exponent_v<double> - 1) return note_special(term);
-      raise_to((exponent - lowest_unit) / digit_bits);
-      rest = term * scale_;
-    }
-    // A term's bits seldom reach the places that need a test.
-    const int exponent = exponent_of(rest);
-    rest = take_digit(0, rest);
-    if (Kokkos::digits_v<T> < digit_bits / 2 && exponent >= Kokkos::digits_v<T>) return *this;
-    rest = take_digit(1, rest);
-    if (exponent < Kokkos::digits_v<T> - digit_bits) take_digit(2, rest);
+    settle();
+    waiting_ = term;
     return *this;
   }
   KOKKOS_FORCEINLINE_FUNCTION ReproducibleSum& operator-=(T term) { return *this += -term; }
 
   KOKKOS_FUNCTION ReproducibleSum& operator+=(ReproducibleSum other) {
+    other.settle();
     raise_to(other.place_);
     other.raise_to(place_);
     for (int d = 0; d < places; ++d) sum_[d] += other.sum_[d];
@@ -42,6 +33,136 @@ class ReproducibleSum {
 
   // The kept digits, rounded once.
   KOKKOS_FUNCTION T value() const {
+    ReproducibleSum all = *this;
+    all.settle();
+    return all.rounded();
+  }
+
+  // The engines run `count` iterations at a time through this, at most Most. Each leaves its last term waiting, so the
+  // loop over them only collects terms: it vectorizes on a CPU, and its loads overlap on a GPU.
+  static constexpr bool impl_gathers = true;
+  GRANUM_ALLOW_HOST_CALLS
+  template <int Most, class Iteration>
+  KOKKOS_FORCEINLINE_FUNCTION void impl_gather(int count, const Iteration& iteration) {
+    settle();
+    T terms[Most];
+    GRANUM_UNROLL
+    for (int k = 0; k < count; ++k) {
+      iteration(k);
+      terms[k] = waiting_;
+      waiting_ = 0;
+    }
+#ifdef GRANUM_DEVICE_PASS
+    GRANUM_UNROLL
+    for (int k = 0; k < count; ++k) add(terms[k]);
+#else
+    add_side_by_side<Most>(terms, count);
+#endif
+  }
+
+ private:
+  using Bits = std::conditional_t<std::is_same_v<T, float>, std::uint32_t, std::uint64_t>;
+  static constexpr int places = 3;
+  static constexpr int digit_bits = 62;
+  // The exponent of a 1 in place 0. One place then spans 2^-44 to 2^18, which holds most floats whole.
+  static constexpr int lowest_unit = -974;
+  enum : unsigned { positive = 1, negative = 2 };
+
+  // Read from the bits, which -ffast-math leaves alone.
+  KOKKOS_FORCEINLINE_FUNCTION static int exponent_of(double x) {
+    return static_cast<int>(Kokkos::bit_cast<std::uint64_t>(x) << 1 >> 53) - 1023;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static int exponent_of(float x) {
+    return static_cast<int>(Kokkos::bit_cast<std::uint32_t>(x) << 1 >> 24) - 127;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(T term) {
+    // Most terms start in the first place, and end there or, as doubles, in the second.
+    constexpr int usual_places = std::is_same_v<T, float> ? 1 : 2;
+    constexpr int lowest_usual = Kokkos::digits_v<T> - (usual_places - 1) * digit_bits;
+    double rest = term * scale_;
+    const std::uint64_t unsigned_bits = Kokkos::bit_cast<std::uint64_t>(rest) << 1;
+    if (unsigned_bits - (std::uint64_t{1023 + lowest_usual} << 53) < std::uint64_t{digit_bits - lowest_usual} << 53)
+        [[likely]] {
+      for (int d = 0; d < usual_places; ++d) sum_[d] += cut_digit(rest);
+      return;
+    }
+    if (exponent_of(rest) >= digit_bits) {
+      const int exponent = exponent_of(term);
+      if (exponent >= Kokkos::max_exponent_v<T>) return note_special(term);
+      raise_to((exponent - lowest_unit) / digit_bits);
+      rest = term * scale_;
+    }
+    for (int d = 0; d < places; ++d) sum_[d] += cut_digit(rest);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void settle() {
+    if (Kokkos::bit_cast<Bits>(waiting_) != 0) add(waiting_);
+    waiting_ = 0;
+  }
+
+  template <int Most>
+  void add_side_by_side(const T* terms, int count) {
+    int highest = 0;
+    for (int k = 0; k < count; ++k) highest = Kokkos::max(highest, exponent_of(terms[k]) - lowest_unit);
+    if (highest + lowest_unit >= Kokkos::max_exponent_v<T>) [[unlikely]] {
+      for (int k = 0; k < count; ++k) add(terms[k]);
+      return;
+    }
+    raise_to(highest / digit_bits);
+
+    double rests[Most];
+    for (int k = 0; k < count; ++k) rests[k] = terms[k] * scale_;
+    for (__int128_t& sum : sum_) {
+      // A sum that wraps round and the sum of the upper halves together give the whole.
+      std::uint64_t wrapped = 0;
+      std::int64_t upper = 0;
+      std::uint64_t left = 0;
+      for (int k = 0; k < count; ++k) {
+        const std::int64_t digit = cut_digit(rests[k]);
+        wrapped += digit;
+        upper += digit >> 32;
+        left |= Kokkos::bit_cast<std::uint64_t>(rests[k]);
+      }
+      sum += (__int128_t{upper} << 32) + (wrapped - (static_cast<std::uint64_t>(upper) << 32));
+      if (left << 1 == 0) break;
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t cut_digit(double& rest) {
+    const auto digit = static_cast<std::int64_t>(rest);
+    rest = (rest - static_cast<double>(digit)) * 0x1p62;
+    return digit;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void raise_to(int place) {
+    if (place <= place_) return;
+    const int shift = place - place_;
+    sum_[2] = shift == 1 ? sum_[1] : (shift == 2 ? sum_[0] : 0);
+    sum_[1] = shift == 1 ? sum_[0] : 0;
+    sum_[0] = 0;
+    place_ = static_cast<std::int16_t>(place);
+    scale_ = Kokkos::bit_cast<double>(static_cast<std::uint64_t>(1023 - lowest_unit - digit_bits * place) << 52);
+  }
+
+  // A NaN counts as both infinities.
+  KOKKOS_FORCEINLINE_FUNCTION void note_special(double term) {
+    const auto bits = Kokkos::bit_cast<std::uint64_t>(term);
+    specials_ |= bits << 12 != 0 ? positive | negative : (bits >> 63 != 0 ? negative : positive);
+  }
+
+  // The sum times `sign`, with one digit that is not negative in each lower place.
+  KOKKOS_FUNCTION ReproducibleSum carried(int sign) const {
+    ReproducibleSum result = *this;
+    for (__int128_t& sum : result.sum_) sum *= sign;
+    for (int d = places - 1; d > 0; --d) {
+      result.sum_[d - 1] += result.sum_[d] >> digit_bits;
+      result.sum_[d] &= (std::int64_t{1} << digit_bits) - 1;
+    }
+    return result;
+  }
+
+  KOKKOS_FUNCTION T rounded() const {
     if (specials_ != 0)
       return specials_ == positive ? Kokkos::infinity_v<T>
                                    : (specials_ == negative ? -Kokkos::infinity_v<T> : Kokkos::quiet_NaN_v<T>);
@@ -64,56 +185,11 @@ class ReproducibleSum {
     return is_negative ? -result : result;
   }
 
- private:
-  static constexpr int places = 3;
-  static constexpr int digit_bits = 62;
-  // The exponent of a 1 in place 0. One place then spans 2^-44 to 2^18, which holds most floats whole.
-  static constexpr int lowest_unit = -974;
-  enum : unsigned { positive = 1, negative = 2 };
-
-  // Read from the bits, which -ffast-math leaves alone.
-  KOKKOS_FORCEINLINE_FUNCTION static int exponent_of(double x) {
-    return static_cast<int>(Kokkos::bit_cast<std::uint64_t>(x) << 1 >> 53) - 1023;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION double take_digit(int d, double rest) {
-    const auto digit = static_cast<std::int64_t>(rest);
-    sum_[d] += digit;
-    return (rest - static_cast<double>(digit)) * 0x1p62;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void raise_to(int place) {
-    if (place <= place_) return;
-    const int shift = place - place_;
-    sum_[2] = shift == 1 ? sum_[1] : (shift == 2 ? sum_[0] : 0);
-    sum_[1] = shift == 1 ? sum_[0] : 0;
-    sum_[0] = 0;
-    place_ = place;
-    scale_ = Kokkos::bit_cast<double>(static_cast<std::uint64_t>(1023 - lowest_unit - digit_bits * place) << 52);
-  }
-
-  // A NaN counts as both infinities.
-  KOKKOS_FORCEINLINE_FUNCTION ReproducibleSum& note_special(double term) {
-    const auto bits = Kokkos::bit_cast<std::uint64_t>(term);
-    specials_ |= bits << 12 != 0 ? positive | negative : (bits >> 63 != 0 ? negative : positive);
-    return *this;
-  }
-
-  // The sum times `sign`, with one digit that is not negative in each lower place.
-  KOKKOS_FUNCTION ReproducibleSum carried(int sign) const {
-    ReproducibleSum result = *this;
-    for (__int128_t& sum : result.sum_) sum *= sign;
-    for (int d = places - 1; d > 0; --d) {
-      result.sum_[d - 1] += result.sum_[d] >> digit_bits;
-      result.sum_[d] &= (std::int64_t{1} << digit_bits) - 1;
-    }
-    return result;
-  }
-
   __int128_t sum_[places] = {};
   double scale_ = 0x1p974;  // turns a term into units of the first kept place
-  int place_ = 0;
-  unsigned specials_ = 0;
+  T waiting_ = 0;
+  std::int16_t place_ = 0;
+  std::uint16_t specials_ = 0;
 };
 
 }  // namespace granum

@@ -77,4 +77,8 @@ enum class Level { thread, vector, team_vector };
 //   waits()                                    whether the host needs the value before the call returns
 //   interleaves                                whether independent accumulators would shorten a dependency chain
 
+// A reduced value that prefers to run several iterations before it adds their terms.
+template <class Value>
+concept Gathering = Value::impl_gathers;
+
 }  // namespace granum::detail

@@ -27,7 +27,15 @@ struct BoxReduce {
     GRANUM_NO_UNROLL
     for (std::uint32_t tile = block(); tile < tiles.counts.tiles; tile += blocks()) {
       Cells<Form> cells = tiles.cells_in(tile);
-      for (std::uint32_t step = 0; step < cells.count; ++step)
+      std::uint32_t step = 0;
+      if constexpr (Gathering<typename Reduction::value_type>) {
+        constexpr int batch = 4;
+        for (; step + batch <= cells.count; step += batch)
+          accumulator.get()->template impl_gather<batch>(batch, [&](int n) {
+            reduction.template accumulate<Form>(functor, tiles.begin(cells, step + n), accumulator.get());
+          });
+      }
+      for (; step < cells.count; ++step)
         reduction.template accumulate<Form>(functor, tiles.begin(cells, step), accumulator.get());
     }
     accumulator.deliver(1);

@@ -134,9 +134,21 @@ struct Reducing {
           for (Value& lane : lanes) k.reduction.join(k.functor, total.get(), &lane);
         }
       }
-      for (; i < rows.end[0]; ++i) {
-        rows.cell[0] = i;
-        k.reduction.template accumulate<Form>(k.functor, rows.cell, total.get());
+      if constexpr (Gathering<Value>) {
+        constexpr int most = 256;
+        for (int count = 0; i < rows.end[0]; i += count) {
+          const auto left = static_cast<std::uint64_t>(rows.end[0]) - static_cast<std::uint64_t>(i);
+          count = left < most ? static_cast<int>(left) : most;
+          total.get()->template impl_gather<most>(count, [&](int n) {
+            rows.cell[0] = i + n;
+            k.reduction.template accumulate<Form>(k.functor, rows.cell, total.get());
+          });
+        }
+      } else {
+        for (; i < rows.end[0]; ++i) {
+          rows.cell[0] = i;
+          k.reduction.template accumulate<Form>(k.functor, rows.cell, total.get());
+        }
       }
     } while (rows.advance());
   }
