@@ -113,9 +113,9 @@ void Launch::run(const void* driver, const void* functor) {
 
 // Polling the mailbox sees the result some microseconds before the stream would report the kernel's end.
 const void* Launch::collect() {
-  if (!instance_.device_state.limits.can_poll) driver::wait_for_stream(instance_.stream, label_);
+  if (!rings_ || !instance_.device_state.limits.can_poll) driver::wait_for_stream(instance_.stream, label_);
   const std::atomic_ref tag(*reinterpret_cast<std::uint32_t*>(instance_.mailbox.data()));
-  const auto delivered = [&] { return tag.load(std::memory_order_acquire) == instance_.stamp; };
+  const auto delivered = [&] { return !rings_ || tag.load(std::memory_order_acquire) == instance_.stamp; };
   for (host::Spinner spinner; !delivered(); spinner.pause()) {
     // A kernel that faults never delivers, and only the stream can tell.
     if ((spinner.spins() + 1) % spins_between_queries == 0 && driver::is_idle(instance_.stream, label_) && !delivered())

@@ -25,11 +25,7 @@ constexpr int light_registers = 48;
 constexpr uint64_t fewest_waves = 4;
 // Items between two computations of a reduction's tile.
 constexpr uint32_t reduce_steps = 16;
-// A larger scan tile means fewer look-backs, but its items must stay in the L2 cache for their second call.
 constexpr uint32_t scan_threads = 256;
-constexpr uint32_t scan_items(std::size_t bytes) {
-  return bytes <= 4 ? 32 : std::bit_floor(std::max<std::size_t>(64 / bytes, 1));
-}
 // What the accumulators of an array reduction may take in shared memory, and in global memory.
 constexpr std::size_t shared_slot_budget = std::size_t{64} << 10;
 constexpr std::size_t global_slot_budget = std::size_t{256} << 20;
@@ -223,7 +219,7 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
   plan.extent = count;
   plan.log_items = std::countr_zero(items);
   if (blocks_ > 1) {
-    const std::size_t slots = divide_up<std::size_t>(blocks_, warp) * scan_group_slots(warp);
+    const std::size_t slots = blocks_ + 2 * divide_up<std::size_t>(blocks_, warp);
     plan.status = reinterpret_cast<uint64_t*>(
         reserve(Memory::status, slots * divide_up<std::size_t>(value.bytes, 4) * sizeof(uint64_t)));
     plan.finished_blocks = reinterpret_cast<uint32_t*>(reserve(Memory::counters, 2 * sizeof(uint32_t)));
@@ -231,6 +227,9 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
     plan.stamp = instance_.stamp;
   }
   if (value.to_host) plan.mailbox = reserve_mailbox(value.bytes);
+  // To ring, every block must wait for its stores to land. Over many waves that costs more than polling saves.
+  rings_ = blocks_ <= fewest_waves * resident_blocks(device, *limits_, lanes_, shared_bytes_);
+  if (!rings_) plan.mailbox.tag = nullptr;
   return plan;
 }
 

@@ -46,7 +46,7 @@ struct Row {
 
 TEST_EVERY_SPACE(Scan, AnyAssociativeOperationAtAnySize) {
   for (const int n :
-       {0, 1, 2, 5, 32, 1000, 1024, 1025, 4096, 4097, 131073, test::on_real_gpu<Exec> ? 9000001 : 400001}) {
+       {0, 1, 2, 5, 32, 1000, 1024, 1025, 4096, 4097, 131073, test::on_real_gpu<Exec> ? 20000001 : 400001}) {
     check_scan<Exec, Affine>(
         n, KOKKOS_LAMBDA(int i) { return Affine::number(i); });
     check_scan<Exec, unsigned>(

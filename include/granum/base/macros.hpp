@@ -46,10 +46,13 @@
 #endif
 
 #ifdef GRANUM_DEVICE_PASS
+#define GRANUM_PRAGMA(words) _Pragma(#words)
 #define GRANUM_UNROLL _Pragma("unroll")
+#define GRANUM_UNROLL_BY(count) GRANUM_PRAGMA(unroll count)
 #define GRANUM_NO_UNROLL _Pragma("unroll 1")
 #else
 #define GRANUM_UNROLL
+#define GRANUM_UNROLL_BY(count)
 #define GRANUM_NO_UNROLL
 #endif
 

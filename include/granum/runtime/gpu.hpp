@@ -21,8 +21,8 @@ struct TileCounts {
 
 // Where a kernel leaves a result that the host waits for.
 struct Mailbox {
-  void* value = nullptr;  // null if nobody waits
-  std::uint32_t* tag = nullptr;
+  void* value = nullptr;         // null if nobody waits
+  std::uint32_t* tag = nullptr;  // null if the host waits for the kernel's end instead
   std::uint32_t stamp = 0;
 };
 
@@ -55,8 +55,13 @@ struct ScanPlan {
   Mailbox mailbox;
 };
 
-// A group of scan tiles has a status slot for each tile's total, one for its own, and one for its inclusive prefix.
-KOKKOS_FUNCTION constexpr std::size_t scan_group_slots(unsigned tiles) { return tiles + 2; }
+// The most items of a scan for one thread. A larger tile means fewer look-backs, but its items must stay in the L2
+// cache for their second call.
+KOKKOS_FUNCTION constexpr unsigned scan_items(std::size_t bytes) {
+  unsigned items = 32;
+  while (items > 1 && items * bytes > 128) items /= 2;
+  return items;
+}
 
 struct TeamPlan {
   int league_size;
@@ -131,6 +136,7 @@ class Launch {
   std::uint32_t rows_ = 1;
   std::size_t shared_bytes_ = 0;
   bool locked_ = false;
+  bool rings_ = true;
 };
 
 // A block of this many threads can launch whatever its registers.

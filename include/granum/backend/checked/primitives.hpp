@@ -55,14 +55,8 @@ inline unsigned count_up(std::uint32_t* counter, unsigned total) {
   *counter = count + 1 < total ? count + 1 : 0;
   return count;
 }
-template <class Word>
-Word load_live(const Word* word) {
-  return *word;
-}
-template <class Word>
-void store_live(Word* word, Word value) {
-  *word = value;
-}
+inline std::uint64_t load_live(const std::uint64_t* word) { return *word; }
+inline void store_live(std::uint64_t* word, std::uint64_t value) { *word = value; }
 
 [[gnu::const]] char* shared_memory() noexcept;
 inline constexpr unsigned exchange_words = 256;

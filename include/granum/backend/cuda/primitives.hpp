@@ -75,14 +75,13 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned count_up([[maybe_unused]] std::uint32_t* co
   GRANUM_CUDA_ONLY(return atomicInc(counter, total - 1));
 }
 
-// Whole-word accesses that other blocks and the host see while the kernel runs. They order nothing else.
-template <class Word>
-KOKKOS_FORCEINLINE_FUNCTION Word load_live(const Word* word) {
-  return *static_cast<const volatile Word*>(word);
+// Whole-word accesses that other blocks see while the kernel runs. They order nothing else.
+KOKKOS_FORCEINLINE_FUNCTION std::uint64_t load_live([[maybe_unused]] std::uint64_t* word) {
+  GRANUM_CUDA_ONLY(return __nv_atomic_load_n(word, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE));
 }
-template <class Word>
-KOKKOS_FORCEINLINE_FUNCTION void store_live(Word* word, Word value) {
-  *static_cast<volatile Word*>(word) = value;
+KOKKOS_FORCEINLINE_FUNCTION void store_live([[maybe_unused]] std::uint64_t* word,
+                                            [[maybe_unused]] std::uint64_t value) {
+  GRANUM_CUDA_ONLY(__nv_atomic_store_n(word, value, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE));
 }
 
 // The block's shared memory, of the size that the launch asked for.

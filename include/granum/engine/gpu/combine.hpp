@@ -45,7 +45,7 @@ GRANUM_DEVICE inline bool finishes_last(std::uint32_t* finished_blocks) {
 // Tells the polling host that the result, and all else that the kernel wrote, is there.
 GRANUM_DEVICE inline void ring(const Mailbox& mailbox) {
   fence_system();
-  store_live(mailbox.tag, mailbox.stamp);
+  *static_cast<volatile std::uint32_t*>(mailbox.tag) = mailbox.stamp;
 }
 
 template <class Value>

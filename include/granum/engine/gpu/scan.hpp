@@ -42,14 +42,14 @@ class StatusBoard {
 // prefix then gives the same bits.
 template <class Operation, class T>
 GRANUM_DEVICE T look_back(const Operation& operation, const ScanPlan& plan, unsigned tile, const T& tile_total) {
-  constexpr std::size_t total_slot = warp_width;
-  constexpr std::size_t prefix_slot = warp_width + 1;
-  constexpr std::size_t group_slots = scan_group_slots(warp_width);
   const StatusBoard<T> board(plan);
   const LaneGroup warp{0, warp_width, lane()};
   const unsigned group = tile / warp_width;
   const unsigned place = tile % warp_width;
-  const std::size_t slots = group * group_slots;
+  // The tiles' totals come first, then each group's total and prefix, so that a warp's reads share cache lines.
+  const std::size_t slots = tile - place;
+  const auto total_slot = [](unsigned of_group) { return blocks() + std::size_t{2} * of_group; };
+  const auto prefix_slot = [&](unsigned of_group) { return total_slot(of_group) + 1; };
   const bool closes_group = place == warp_width - 1 && lane() == place;
 
   T value = lane() == place ? tile_total : identity_of(operation);
@@ -57,19 +57,24 @@ GRANUM_DEVICE T look_back(const Operation& operation, const ScanPlan& plan, unsi
   for (bool known = lane() >= place; ballot(warp.mask(), !known) != 0;)
     known = known || board.read(slots + lane(), value);
   T in_group = warp.from_rank(warp.prefix(operation, value, 1), place);
-  if (closes_group) board.post(slots + total_slot, value);
+  if (closes_group) board.post(total_slot(group), value);
 
   T before = identity_of(operation);
   if (group > 0) {
     // The highest lane watches the previous group.
     const bool watches = group + lane() >= warp_width;
-    const std::size_t watched = (std::size_t{group} + lane() - warp_width) * group_slots;
+    const unsigned watched = group + lane() - warp_width;
     T prefix = before;
     T total = before;
+    bool has_prefix = false;
+    bool has_total = false;
     unsigned start = 0;
     for (bool enough = false; !enough;) {
-      const bool has_prefix = watches && board.read(watched + prefix_slot, prefix);
-      const bool has_total = watches && board.read(watched + total_slot, total);
+      // Each word is read until it has been seen, and none before the latest prefix.
+      if (watches && lane() >= start) {
+        has_prefix = has_prefix || board.read(prefix_slot(watched), prefix);
+        has_total = has_total || board.read(total_slot(watched), total);
+      }
       const LaneMask prefixes = ballot(warp.mask(), has_prefix);
       const LaneMask missing = ballot(warp.mask(), !has_total);
       start = highest_bit(prefixes | 1);
@@ -84,7 +89,7 @@ GRANUM_DEVICE T look_back(const Operation& operation, const ScanPlan& plan, unsi
   if (closes_group) {
     T through = before;
     operation.join(through, value);
-    board.post(slots + prefix_slot, through);
+    board.post(prefix_slot(group), through);
   }
   operation.join(before, in_group);
   return before;
@@ -106,7 +111,7 @@ struct ScanDriver {
     }
 
     // A warp calls the functor on adjacent items, but each lane sums a run of its own. Shared memory turns one order
-    // into the other, with a gap after each run against bank conflicts.
+    // into the other. The gap after each run is against bank conflicts, and later holds the run's prefix.
     const unsigned items = 1U << plan.log_items;
     const unsigned rank = lane() % warp_width;
     const unsigned warp_start = lane() - rank;
@@ -123,6 +128,9 @@ struct ScanDriver {
       return index;
     };
 
+    // Many loads in flight, if the body is small enough to repeat. Light kernels have small functors.
+    [[maybe_unused]] constexpr unsigned unrolled = sizeof(Functor) > 160 ? 1 : (scan_items(sizeof(Value)) + 1) / 2;
+    GRANUM_UNROLL_BY(unrolled)
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned item = round * warp_width + rank;
       const Counter i = begin(item);
@@ -134,29 +142,32 @@ struct ScanDriver {
     for (unsigned round = rounds; round < items; ++round) staged(round * warp_width + rank) = identity_of(operation);
     sync_lanes(~LaneMask{0});
 
-    Value total = run[0];
-    for (unsigned k = 1; k < items; ++k) operation.join(total, run[k]);
-    Value in_tile = block_prefix(operation, total, 1);
-    Value running = identity_of(operation);
-    if (blocks() > 1) {
-      if (lane() < warp_width) running = look_back(operation, plan, tile, total);
-      block_broadcast(running, lane() == 0);
-    }
-    operation.join(running, in_tile);
+    Value total = identity_of(operation);
     for (unsigned k = 0; k < items; ++k) {
       Value own = run[k];
-      run[k] = running;
-      operation.join(running, own);
+      run[k] = total;
+      operation.join(total, own);
+    }
+    run[items] = block_prefix(operation, total, 1);
+    Value before_tile = identity_of(operation);
+    if (blocks() > 1) {
+      if (lane() < warp_width) before_tile = look_back(operation, plan, tile, total);
+      block_broadcast(before_tile, lane() == 0);
     }
     sync_lanes(~LaneMask{0});
 
-    Value value = identity_of(operation);
-    for (unsigned round = 0; round < rounds; ++round) {
+    const auto finish = [&](unsigned round) {
       const unsigned item = round * warp_width + rank;
       const Counter i = begin(item);
-      value = staged(item);
+      Value value = before_tile;
+      operation.join(value, (&staged(item | (items - 1)))[1]);
+      operation.join(value, staged(item));
       Form::call(functor, &i, value, true);
-    }
+      return value;
+    };
+    // The last round stands apart, so that the others need not load what only the total would use.
+    for (unsigned round = 0; round + 1 < rounds; ++round) finish(round);
+    Value value = rounds > 0 ? finish(rounds - 1) : before_tile;
 
     // The total is what the last item's call left, so that it agrees to the bit with what that call stored.
     const bool has_total =
@@ -169,7 +180,7 @@ struct ScanDriver {
         if (blocks() > 1) fence_system();
       }
     }
-    if (plan.mailbox.value != nullptr && finishes_last(plan.finished_blocks) && lane() == 0) ring(plan.mailbox);
+    if (plan.mailbox.tag != nullptr && finishes_last(plan.finished_blocks) && lane() == 0) ring(plan.mailbox);
   }
 
   ScanPlan plan;
