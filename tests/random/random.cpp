@@ -151,6 +151,18 @@ TEST_EVERY_SPACE(Random, FillRepeatsForASeedAndStaysInItsView) {
             0);
 }
 
+TEST_EVERY_SPACE(Random, FillLeavesOutTheEndOfANarrowRange) {
+  const Kokkos::View<float*, Exec> numbers("numbers", 5000);
+  const Kokkos::Random_XorShift64_Pool<Exec> pool(5);
+  for (const float end : {-3.0F, 0.0F, 1.0F}) {
+    for (const float towards : {-9.0F, end, 9.0F}) {
+      const float start = std::nextafter(end, towards);
+      Kokkos::fill_random(numbers, pool, start, end);
+      EXPECT_THAT(to_vector(numbers), testing::Each(start)) << end;
+    }
+  }
+}
+
 // The known answers that Salmon, Moraes, Dror and Shaw published with Random123.
 TEST_EVERY_SPACE(Philox, GivesThePublishedVectors) {
   using Block = granum::Philox::Block;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <granum/base/bits.hpp>
 #include <granum/base/complex_class.hpp>
 #include <granum/base/half.hpp>
 #include <granum/base/numeric_traits.hpp>
@@ -16,6 +17,19 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
   return x ^ x >> 31;
 }
 
+// nextafter for finite numbers, with no call and no branch, so that a loop computes it once and can vectorize.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T step_towards(T from, T to) {
+  if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+    const bool shrinks = (from > to && from > 0) || (from < to && from < 0);
+    const auto bits = Kokkos::bit_cast<Bits>(from == 0 ? Kokkos::copysign(from, to) : from);
+    return Kokkos::bit_cast<T>(bits + (from != to ? 1 : 0) - (shrinks ? 2 : 0));
+  } else {
+    return Kokkos::nextafter(from, to);
+  }
+}
+
 // Maps `unit` from [0, 1) to [start, end). Rounding alone would now and then give `end`.
 template <class Generator, class T, class Unit>
 KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
@@ -23,9 +37,8 @@ KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
   constexpr bool fuses = requires { Generator::impl_repeats_everywhere; };
   const Unit width = Unit(end) - Unit(start);
   const T x = static_cast<T>(fuses ? Kokkos::fma(width, unit, Unit(start)) : Unit(start) + width * unit);
-  if (x == end) [[unlikely]]
-    return Kokkos::nextafter(end, start);
-  return x;
+  const T last = step_towards(end, start);
+  return x == end ? last : x;
 }
 
 // `Generator` has impl_bits(). Ranges leave out their upper end, and an empty one gives its start.

@@ -6,6 +6,28 @@
 
 namespace granum::detail {
 
+// A shorter run does not pay for seeding the streams.
+inline constexpr std::size_t shortest_side_by_side = 1024;
+
+// Draws from several streams that `parent` seeds, in a loop that vectorizes. Returns how many elements it has filled.
+template <class Generator, class T>
+KOKKOS_FUNCTION std::size_t fill_side_by_side(Generator& parent, T* to, std::size_t count, T low, T high) {
+  using Engine = decltype(parent.impl_engine);
+  constexpr std::size_t streams = 32;
+  Engine engines[streams];
+  const std::uint64_t seed = parent.impl_bits();
+  for (std::size_t k = 0; k < streams; ++k) engines[k] = Engine::seeded(seed, k);
+  std::size_t done = 0;
+  for (; count - done >= streams; done += streams) {
+    for (std::size_t k = 0; k < streams; ++k) {
+      Generator generator(engines[k], 0);
+      to[done + k] = Kokkos::rand<Generator, T>::draw(generator, low, high);
+      engines[k] = generator.impl_engine;
+    }
+  }
+  return done;
+}
+
 // Each lane keeps one generator for all its elements: every `lanes`th on a GPU, and a run of them on the host.
 template <bool OnGpu, class T, class Pool>
 struct FillRandom {
@@ -13,16 +35,15 @@ struct FillRandom {
     // A lane asks for the state of its own number, so that a fill repeats from run to run.
     auto generator = by_lane ? pool.impl_acquire(lane) : pool.get_state();
     const std::size_t run = (elements.size() + lanes - 1) / lanes;
-    const std::size_t first = OnGpu ? lane : lane * run;
+    std::size_t first = OnGpu ? lane : lane * run;
     const std::size_t last = OnGpu || first + run > elements.size() ? elements.size() : first + run;
     const T low = start;
     const T high = end;
-    using Rand = Kokkos::rand<decltype(generator), T>;
-    const std::size_t step = OnGpu ? lanes : 1;
-    if (T* const dense = elements.dense_data())
-      for (std::size_t i = first; i < last; i += step) dense[i] = Rand::draw(generator, low, high);
-    else
-      for (std::size_t i = first; i < last; i += step) elements[i] = Rand::draw(generator, low, high);
+    if constexpr (!OnGpu && std::is_floating_point_v<T> && decltype(generator.impl_engine)::words == 1)
+      if (elements.dense_data() != nullptr && last >= first + shortest_side_by_side)
+        first += fill_side_by_side(generator, elements.dense_data() + first, last - first, low, high);
+    for (std::size_t i = first; i < last; i += OnGpu ? lanes : 1)
+      elements[i] = Kokkos::rand<decltype(generator), T>::draw(generator, low, high);
     pool.free_state(generator);
   }
 
