@@ -3,7 +3,6 @@
 
 #include <granum/base/bits.hpp>
 #include <granum/base/math.hpp>
-#include <granum/base/min_max.hpp>
 #include <granum/base/reduction_identity.hpp>
 
 namespace granum {
@@ -56,7 +55,7 @@ class ReproducibleSum {
     GRANUM_UNROLL
     for (int k = 0; k < count; ++k) add(terms[k]);
 #else
-    add_side_by_side<Most>(terms, count);
+    add_side_by_side(terms, count);
 #endif
   }
 
@@ -66,6 +65,9 @@ class ReproducibleSum {
   static constexpr int digit_bits = 62;
   // The exponent of a 1 in place 0. One place then spans 2^-44 to 2^18, which holds most floats whole.
   static constexpr int lowest_unit = -974;
+  // Most terms start in the first place, and end there or, as doubles, in the second.
+  static constexpr int usual_places = std::is_same_v<T, float> ? 1 : 2;
+  static constexpr int lowest_usual = Kokkos::digits_v<T> - (usual_places - 1) * digit_bits;
   enum : unsigned { positive = 1, negative = 2 };
 
   // Read from the bits, which -ffast-math leaves alone.
@@ -77,9 +79,6 @@ class ReproducibleSum {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(T term) {
-    // Most terms start in the first place, and end there or, as doubles, in the second.
-    constexpr int usual_places = std::is_same_v<T, float> ? 1 : 2;
-    constexpr int lowest_usual = Kokkos::digits_v<T> - (usual_places - 1) * digit_bits;
     double rest = term * scale_;
     const std::uint64_t unsigned_bits = Kokkos::bit_cast<std::uint64_t>(rest) << 1;
     if (unsigned_bits - (std::uint64_t{1023 + lowest_usual} << 53) < std::uint64_t{digit_bits - lowest_usual} << 53)
@@ -101,32 +100,42 @@ class ReproducibleSum {
     waiting_ = 0;
   }
 
-  template <int Most>
   void add_side_by_side(const T* terms, int count) {
-    int highest = 0;
-    for (int k = 0; k < count; ++k) highest = Kokkos::max(highest, exponent_of(terms[k]) - lowest_unit);
-    if (highest + lowest_unit >= Kokkos::max_exponent_v<T>) [[unlikely]] {
+    // Without their signs, the bits are ordered like the sizes. Zeros count as neither the largest nor the smallest.
+    Bits largest = 0;
+    Bits below_smallest = ~Bits{0};
+    for (int k = 0; k < count; ++k) {
+      const Bits size = Kokkos::bit_cast<Bits>(terms[k]) << 1;
+      largest = size > largest ? size : largest;
+      below_smallest = size - 1 < below_smallest ? size - 1 : below_smallest;
+    }
+    const int highest = exponent_of(Kokkos::bit_cast<T>(largest >> 1));
+    if (highest >= Kokkos::max_exponent_v<T>) [[unlikely]] {
       for (int k = 0; k < count; ++k) add(terms[k]);
       return;
     }
-    raise_to(highest / digit_bits);
+    raise_to((highest - lowest_unit) / digit_bits);
+    if (exponent_of(Kokkos::bit_cast<T>(below_smallest >> 1) * scale_) >= lowest_usual)
+      add_digits<usual_places>(terms, count);
+    else
+      add_digits<places>(terms, count);
+  }
 
-    double rests[Most];
-    for (int k = 0; k < count; ++k) rests[k] = terms[k] * scale_;
-    for (__int128_t& sum : sum_) {
-      // A sum that wraps round and the sum of the upper halves together give the whole.
-      std::uint64_t wrapped = 0;
-      std::int64_t upper = 0;
-      std::uint64_t left = 0;
-      for (int k = 0; k < count; ++k) {
-        const std::int64_t digit = cut_digit(rests[k]);
-        wrapped += digit;
-        upper += digit >> 32;
-        left |= Kokkos::bit_cast<std::uint64_t>(rests[k]);
+  template <int Places>
+  void add_digits(const T* terms, int count) {
+    // A sum that wraps round and the sum of the upper halves together give the whole.
+    std::uint64_t wrapped[Places] = {};
+    std::int64_t upper[Places] = {};
+    for (int k = 0; k < count; ++k) {
+      double rest = terms[k] * scale_;
+      for (int d = 0; d < Places; ++d) {
+        const std::int64_t digit = cut_digit(rest);
+        wrapped[d] += digit;
+        upper[d] += digit >> 32;
       }
-      sum += (__int128_t{upper} << 32) + (wrapped - (static_cast<std::uint64_t>(upper) << 32));
-      if (left << 1 == 0) break;
     }
+    for (int d = 0; d < Places; ++d)
+      sum_[d] += (__int128_t{upper[d]} << 32) + (wrapped[d] - (static_cast<std::uint64_t>(upper[d]) << 32));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static std::int64_t cut_digit(double& rest) {
