@@ -16,6 +16,7 @@ inline constexpr std::size_t longest_inline_copy = 1024;
 inline constexpr std::size_t longest_inline_copy = 256;
 #endif
 inline constexpr std::size_t longest_inline_fill = 4 * sizeof(Line);
+inline constexpr std::size_t fill_lookahead = 1024;
 
 // The runs are the same or do not overlap.
 [[gnu::always_inline]] inline void copy_run(void* to, const void* from, std::size_t bytes) {
@@ -41,6 +42,9 @@ void fill_long_run(char* to, std::uint64_t word, std::size_t bytes);
 
 [[gnu::always_inline]] inline void fill_lines(char* to, std::uint64_t word, std::size_t bytes) {
   if (bytes <= longest_inline_fill) {
+    // The next rows most often follow, and stores alone would fetch their lines one at a time.
+    __builtin_prefetch(to + fill_lookahead);
+    __builtin_prefetch(to + fill_lookahead + bytes / 2);
     // Two or four lines, which may overlap.
     fill_line(to, word);
     if (bytes > 2 * sizeof(Line)) {
@@ -48,6 +52,13 @@ void fill_long_run(char* to, std::uint64_t word, std::size_t bytes);
       fill_line(to + bytes - 2 * sizeof(Line), word);
     }
     if (bytes > sizeof(Line)) fill_line(to + bytes - sizeof(Line), word);
+  } else if (bytes <= longest_inline_copy) {
+    for (std::size_t at = 0; at < bytes - 2 * sizeof(Line); at += 2 * sizeof(Line)) {
+      fill_line(to + at, word);
+      fill_line(to + at + sizeof(Line), word);
+    }
+    fill_line(to + bytes - 2 * sizeof(Line), word);
+    fill_line(to + bytes - sizeof(Line), word);
   } else if (word == (word << 8 | word >> 56)) {
     __builtin_memset(to, static_cast<unsigned char>(word), bytes);
   } else {
