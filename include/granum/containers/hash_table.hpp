@@ -1,7 +1,9 @@
 // The concurrent hash table under UnorderedMap.
 #pragma once
 
+#include <granum/backend/gpu.hpp>
 #include <granum/base/atomics.hpp>
+#include <granum/base/bits.hpp>
 #include <granum/view/view.hpp>
 
 namespace granum::detail {
@@ -56,6 +58,11 @@ struct HashTable {
   // `Changing` is whether other threads may be inserting or erasing meanwhile.
   template <bool Changing, class Matches>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t find(std::uint32_t hash, const Matches& matches) const {
+#ifdef GRANUM_DEVICE_PASS
+    using Key = decltype(Slot::key);
+    if constexpr (Changing && std::is_scalar_v<Key> && (sizeof(Key) == 4 || sizeof(Key) == 8))
+      return find_past_the_cache<Key>(hash, matches);
+#endif
     const auto follow = [](const std::uint32_t& link) { return Changing ? load_acquire(&link) : link; };
     for (std::uint32_t link = follow(slots(bucket_of(hash)).head); link >= first_link;) {
       const Slot& slot = slots(link - first_link);
@@ -116,6 +123,25 @@ struct HashTable {
   Kokkos::View<HashState, Device> state;
 
  private:
+#ifdef GRANUM_DEVICE_PASS
+  // Each acquire empties a GPU's first-level cache, which halves the speed. Loads that bypass that cache see what was
+  // written before the link that they follow, so only a match needs an acquire, for the sake of its value.
+  template <class Key, class Matches>
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t find_past_the_cache(std::uint32_t hash, const Matches& matches) const {
+    std::uint32_t* from = &slots(bucket_of(hash)).head;
+    std::uint32_t link = gpu::load_live(from);
+    std::uint32_t next = erased_bit;
+    for (; link >= first_link; link = next & ~erased_bit) {
+      Slot& slot = slots(link - first_link);
+      next = gpu::load_live(&slot.next);
+      if (matches(Kokkos::bit_cast<Key>(gpu::load_live(reinterpret_cast<Word<sizeof(Key)>*>(&slot.key))))) break;
+      from = &slot.next;
+    }
+    if (link < first_link || next >= erased_bit) return no_slot;
+    return (load_acquire(from) & ~erased_bit) - first_link;
+  }
+#endif
+
   KOKKOS_FORCEINLINE_FUNCTION bool claim(std::uint32_t slot) const {
     std::uint32_t* const next = &slots(slot).next;
     return Kokkos::atomic_load(next) == unused_link &&

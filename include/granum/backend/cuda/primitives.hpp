@@ -76,7 +76,8 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned count_up([[maybe_unused]] std::uint32_t* co
 }
 
 // Whole-word accesses that other blocks see while the kernel runs. They order nothing else.
-KOKKOS_FORCEINLINE_FUNCTION std::uint64_t load_live([[maybe_unused]] std::uint64_t* word) {
+template <class Word>
+KOKKOS_FORCEINLINE_FUNCTION Word load_live([[maybe_unused]] Word* word) {
   GRANUM_CUDA_ONLY(return __nv_atomic_load_n(word, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE));
 }
 KOKKOS_FORCEINLINE_FUNCTION void store_live([[maybe_unused]] std::uint64_t* word,
