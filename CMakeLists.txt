@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/architectures.cmake)
 include(cmake/describe.cmake)
+include(cmake/algorithm_headers.cmake)
 include(cmake/kokkos_check.cmake)
 include(cmake/nvcc.cmake)
 

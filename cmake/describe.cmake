@@ -32,6 +32,8 @@ granum_publish(Kokkos_VERSION ${Kokkos_VERSION_MAJOR}.${Kokkos_VERSION_MINOR}.${
 granum_publish(Granum_VERSION ${PROJECT_VERSION})
 granum_publish(Kokkos_CXX_STANDARD 20)
 granum_publish(Kokkos_COMPILE_LANGUAGE CXX)
+# To Cabana this says that a View takes a program's own layouts. There is no such macro, which would say more.
+granum_publish(Kokkos_ENABLE_IMPL_VIEW_LEGACY ON)
 granum_publish(Kokkos_CXX_COMPILER ${CMAKE_CXX_COMPILER})
 granum_publish(Kokkos_CUDA_ARCHITECTURES ${granum_gpu_capabilities})
 granum_publish(Kokkos_ARCH ${granum_architectures})

@@ -18,6 +18,7 @@
 #include <granum/base/timer.hpp>
 #include <granum/containers/crs.hpp>
 #include <granum/containers/memory_pool.hpp>
+#include <granum/containers/work_graph.hpp>
 #include <granum/mdspan/submdspan.hpp>
 #include <granum/parallel/for.hpp>
 #include <granum/parallel/local_copy.hpp>
@@ -25,6 +26,7 @@
 #include <granum/parallel/reduce.hpp>
 #include <granum/parallel/scan.hpp>
 #include <granum/parallel/unique_token.hpp>
+#include <granum/policy/hints.hpp>
 #include <granum/runtime/startup.hpp>
 #include <granum/runtime/tools.hpp>
 #include <granum/space/malloc.hpp>

@@ -29,8 +29,8 @@ void* const* show_to_team(Team* team, int rank, void* value) {
 
 TeamSizes team_sizes(Executor executor, const League& league) {
   int largest = Workers::available(instance_of({executor, "team_size_max"}));
-  while (largest > 0 &&
-         std::max(league.scratch_bytes(0, largest), league.scratch_bytes(1, largest)) > max_scratch_bytes)
+  while (largest > 0 && (league.scratch_bytes(0, largest) > ample_scratch_bytes ||
+                         league.scratch_bytes(1, largest) > max_scratch_bytes))
     --largest;
   // Teams of one need no barriers.
   return {largest, std::min(largest, 1)};
@@ -48,7 +48,7 @@ void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop,
   std::size_t bytes[scratch_levels];
   std::size_t pitch[scratch_levels];
   for (int level = 0; level < scratch_levels; ++level) {
-    league.require_scratch_within(level, size, max_scratch_bytes, dispatch.label);
+    league.require_scratch_within(level, size, level == 0 ? ample_scratch_bytes : max_scratch_bytes, dispatch.label);
     bytes[level] = league.scratch_bytes(level, size);
     pitch[level] = round_up(bytes[level], minimum_alignment);
   }

@@ -123,4 +123,28 @@ TEST_EVERY_SPACE(Crs, CountsFillsAndTransposes) {
   }
 }
 
+// Iteration i waits for 2i + 1 and 2i + 2, as in a heap. With `cyclic`, the last also waits for the first.
+template <class Exec>
+auto heap_graph(int n, bool cyclic) {
+  typename Kokkos::WorkGraphPolicy<int, Exec>::graph_type graph;
+  Kokkos::count_and_fill_crs(
+      graph, n, KOKKOS_LAMBDA(int i, int* waiting) {
+        if (i == 0 && !cyclic) return 0;
+        if (waiting != nullptr) *waiting = i > 0 ? (i - 1) / 2 : n - 1;
+        return 1;
+      });
+  return graph;
+}
+
+TEST_EVERY_SPACE(WorkGraph, IterationsWaitAlongTheEdges) {
+  using Policy = Kokkos::WorkGraphPolicy<int, Exec>;
+  constexpr int n = 1000;
+  const View<int*, Exec> sizes("sizes", 2 * n + 1);
+  const auto count_subtree = KOKKOS_LAMBDA(int i) { sizes(i) = 1 + sizes(2 * i + 1) + sizes(2 * i + 2); };
+  Kokkos::parallel_for(Policy(heap_graph<Exec>(n, false)), count_subtree);
+  EXPECT_EQ(test::on_host(sizes)(0), n);
+  EXPECT_THAT(test::thrown_by([&] { Kokkos::parallel_for("loop", Policy(heap_graph<Exec>(n, true)), count_subtree); }),
+              test::mentions("\"loop\"", "10 of 1000", "cycle"));
+}
+
 }  // namespace

@@ -184,6 +184,26 @@ TEST(Range, AnExceptionLeavesAHostKernel) {
   check_range<Exec>(0, 1000);
 }
 
+struct NeverDefined {
+  static const int count = 6;
+};
+
+TEST(Range, TakesBoundsAndHintsAsProgramsSpellThem) {
+  namespace KE = Kokkos::Experimental;
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  using Batched = RangePolicy<Host, KE::StaticBatchSize<4>>;
+  static_assert(std::is_void_v<Batched::work_tag>);
+  int sum = 0;
+  Kokkos::parallel_reduce(
+      KE::prefer(Batched(0, NeverDefined::count), KE::DesiredOccupancy(50)), [](int i, int& part) { part += i; }, sum);
+  EXPECT_EQ(sum, 15);
+  EXPECT_EQ(Kokkos::TeamPolicy<Host>(NeverDefined::count, 1).league_size(), 6);
+  const MDRangePolicy<Host, Rank<2>> mixed({{0, 1UL}}, {{NeverDefined::count, 2UL}});
+  EXPECT_EQ(mixed.m_lower[1] + mixed.m_upper[0], 7);
+  EXPECT_EQ(Batched().chunk_size(), 0U);
+  EXPECT_EQ(Batched(0, 0).chunk_size(), 1U);
+}
+
 TEST(RangeDeathTest, BadBoundsStop) {
   EXPECT_DEATH(RangePolicy<>(5, 3), "begins at 5, after its end at 3");
   EXPECT_DEATH(RangePolicy<IndexType<unsigned>>(-1, 3), "the bound -1 does not fit .* uint32");

@@ -75,11 +75,26 @@ int use_all(int league, int level, int bytes) {
 TEST_EVERY_SPACE(Scratch, TheReportedMaximumRunsAndTooMuchThrows) {
   EXPECT_EQ(use_all<Exec>(9, 0, TeamPolicy<Exec>::scratch_size_max(0)), 0);
   EXPECT_EQ(use_all<Exec>(9, 0, 60000), 0);
-  EXPECT_EQ(use_all<Exec>(1, 1, TeamPolicy<Exec>::scratch_size_max(1)), 0);
+  EXPECT_EQ(use_all<Exec>(1, 1, TeamPolicy<Exec>::scratch_size_max(1) + 4), 0);
   EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 0, 1 << 30); }),
               test::mentions("\"use all\"", "1073741824 bytes of level-0", "level 1"));
   EXPECT_THAT(test::thrown_by([] { use_all<Exec>(1, 1, -8); }), test::mentions("level-1"));
   EXPECT_EQ(use_all<Exec>(test::on_real_gpu<Exec> ? 1297 : 13, 1, 2150000), 0);
+}
+
+TEST_EVERY_SPACE(Scratch, AViewStartsAtAMultipleOfItsElementSize) {
+  using Bytes = Scratch<char*, Exec>;
+  using Triples = Scratch<Kokkos::Array<double, 3>*, Exec>;
+  int misplaced = -1;
+  Kokkos::parallel_reduce(
+      TeamPolicy<Exec>(4, 1).set_scratch_size(0, PerTeam(Bytes::shmem_size(32) + Triples::shmem_size(5))),
+      KOKKOS_LAMBDA(const Member<Exec>& team, int& count) {
+        const Bytes before(team.team_scratch(0), 8 * team.league_rank());
+        const auto address = reinterpret_cast<std::uintptr_t>(Triples(team.team_scratch(0), 5).data());
+        count += before.data() == nullptr || address == 0 || address % 24 != 0;
+      },
+      misplaced);
+  EXPECT_EQ(misplaced, 0);
 }
 
 template <class Exec>

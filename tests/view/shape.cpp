@@ -13,6 +13,7 @@ using Range = Kokkos::pair<int, int>;
 using test::mentions;
 
 using Mixed = View<const int** [3][2], LayoutLeft, Host, Kokkos::MemoryUnmanaged>;
+static_assert(View<int[][3]>::rank_dynamic == 1 && View<int[][3]>::static_extent(1) == 3);
 static_assert(Mixed::rank == 4 && Mixed::rank() == 4 && Mixed::rank_dynamic() == 2);
 static_assert(Mixed::static_extent(1) == 0 && Mixed::static_extent(2) == 3 && Mixed::static_extent(3) == 2);
 static_assert(std::is_same_v<Mixed::non_const_data_type, int** [3][2]>);
@@ -157,6 +158,11 @@ TEST_EVERY_SPACE(View, AtomicTraitLosesNoUpdate) {
   EXPECT_EQ(host(0), 29999L * 15000);
   EXPECT_EQ(host(1), 30000);
   EXPECT_EQ(host(2), (1L << 40) - 1);
+}
+
+TEST(View, AnyNullPointerWrapsNothing) {
+  EXPECT_EQ((View<int**, Host>(0, 0, 7).extent(1)), 7U);  // NOLINT(modernize-use-nullptr): older programs write it so
+  EXPECT_EQ((View<int*, Host>(nullptr, 0).data()), nullptr);
 }
 
 TEST_EVERY_SPACE(View, BadExtentsAreNamed) {

@@ -148,9 +148,9 @@ class ScatterView {
   ScatterView(const execution_space& exec, const View<D, P...>& view) : ScatterView(view_alloc(exec), view, false) {}
 
   template <granum::detail::IndexArgument... Extents>
-  ScatterView(const std::string& label, const Extents&... extents) : ScatterView(view_alloc(label), extents...) {}
+  ScatterView(const std::string& label, Extents... extents) : ScatterView(view_alloc(label), extents...) {}
   template <granum::detail::OptionsArgument Options, granum::detail::IndexArgument... Extents>
-  ScatterView(const Options& options, const Extents&... extents) {
+  ScatterView(const Options& options, Extents... extents) {
     allocate(options, options.label, original_view_type::impl_layout(extents...));
   }
 
@@ -263,7 +263,7 @@ class ScatterView {
 
   template <class Options, class V, class... Extents>
   static V make(const Options& options, const std::string& label, bool fills, std::type_identity<V>,
-                const Extents&... extents) {
+                Extents... extents) {
     V view(
         granum::detail::Options<typename Options::execution_space, granum::detail::Absent, false>{label, options.exec},
         extents...);
@@ -294,11 +294,11 @@ class ScatterView {
   }
 
   template <granum::detail::IndexArgument... Extents>
-  void reshape(bool keeps, const Extents&... extents) {
+  void reshape(bool keeps, Extents... extents) {
     reshape(keeps, granum::detail::Options<>(), extents...);
   }
   template <granum::detail::LeadingOption Option, class... Extents>
-  void reshape(bool keeps, const Option& option, const Extents&... extents) {
+  void reshape(bool keeps, const Option& option, Extents... extents) {
     using namespace granum::detail;
     const auto& options = as_options(option);
     using Given = std::remove_cvref_t<decltype(options)>;
@@ -347,6 +347,8 @@ template <class Op, class Duplication, class Contribution, class D, class... P>
 auto create_scatter_view(Op, Duplication, Contribution, const View<D, P...>& view) {
   return create_scatter_view<Op, Duplication, Contribution>(view);
 }
+
+GRANUM_DEFINE_CONTAINER_TRAIT(scatter_view, ScatterView);
 
 template <class D, class... P, class... S>
 void contribute(const View<D, P...>& to, const ScatterView<S...>& from) {

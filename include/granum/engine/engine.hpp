@@ -40,7 +40,11 @@ struct EngineOn<true> : gpu::Engine {
 };
 #endif
 
+// A policy may name a program's own execution space, as long as it is never run.
 template <class Exec>
-using EngineOf = EngineOn<Exec::impl_on_gpu>;
+concept GpuSpace = Exec::impl_on_gpu;
+
+template <class Exec>
+using EngineOf = EngineOn<GpuSpace<Exec>>;
 
 }  // namespace granum::detail

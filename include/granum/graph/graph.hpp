@@ -56,7 +56,7 @@ class GraphNodeRef {
       : graph_(std::move(graph)), number_(number), exec_(exec) {}
 
   template <granum::detail::PolicyArgument Given, class Functor>
-  GraphNodeRef then_parallel_for(std::string_view label, const Given& given, Functor&& functor) const {
+  GraphNodeRef then_parallel_for(std::string_view label, Given given, Functor&& functor) const {
     const auto policy = policy_for(given);
     return append(Work::Kind::kernel, policy.space(),
                   [name = std::string(label), policy, body = std::forward<Functor>(functor)] {
@@ -64,12 +64,12 @@ class GraphNodeRef {
                   });
   }
   template <granum::detail::PolicyArgument Given, class Functor>
-  GraphNodeRef then_parallel_for(const Given& given, Functor&& functor) const {
+  GraphNodeRef then_parallel_for(Given given, Functor&& functor) const {
     return then_parallel_for("", given, std::forward<Functor>(functor));
   }
 
   template <granum::detail::PolicyArgument Given, class Functor, class... Results>
-  GraphNodeRef then_parallel_reduce(std::string_view label, const Given& given, Functor&& functor,
+  GraphNodeRef then_parallel_reduce(std::string_view label, Given given, Functor&& functor,
                                     const Results&... results) const {
     static_assert((granum::detail::is_graph_result<Exec, Results>() && ...),
                   "then_parallel_reduce: give a View, or a reducer on one, in memory that the kernel can write");
@@ -80,7 +80,7 @@ class GraphNodeRef {
                   });
   }
   template <granum::detail::PolicyArgument Given, class Functor, class... Results>
-  GraphNodeRef then_parallel_reduce(const Given& given, Functor&& functor, const Results&... results) const {
+  GraphNodeRef then_parallel_reduce(Given given, Functor&& functor, const Results&... results) const {
     return then_parallel_reduce("", given, std::forward<Functor>(functor), results...);
   }
 

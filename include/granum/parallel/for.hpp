@@ -6,7 +6,7 @@
 namespace Kokkos {
 
 template <granum::detail::PolicyArgument Given, class Functor>
-void parallel_for(std::string_view label, const Given& given, const Functor& functor) {
+void parallel_for(std::string_view label, Given given, const Functor& functor) {
   using namespace granum::detail;
   const auto& policy = policy_of<Functor>(given);
   using Policy = std::remove_cvref_t<decltype(policy)>;
@@ -23,7 +23,7 @@ void parallel_for(std::string_view label, const Given& given, const Functor& fun
 }
 
 template <granum::detail::PolicyArgument Given, class Functor>
-void parallel_for(const Given& given, const Functor& functor) {
+void parallel_for(Given given, const Functor& functor) {
   Kokkos::parallel_for(std::string_view(), given, functor);
 }
 

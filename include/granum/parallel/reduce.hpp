@@ -33,7 +33,7 @@ namespace Kokkos {
 
 // Each result is a scalar, a View or a reducer. The call returns early only if the GPU can write them all.
 template <granum::detail::PolicyArgument Given, class Functor, class... Results>
-void parallel_reduce(std::string_view label, const Given& given, const Functor& functor, Results&&... results) {
+void parallel_reduce(std::string_view label, Given given, const Functor& functor, Results&&... results) {
   using namespace granum::detail;
   const auto& policy = policy_of<Functor>(given);
   using Policy = std::remove_cvref_t<decltype(policy)>;
@@ -56,7 +56,7 @@ void parallel_reduce(std::string_view label, const Given& given, const Functor& 
 }
 
 template <granum::detail::PolicyArgument Given, class Functor, class... Results>
-void parallel_reduce(const Given& given, const Functor& functor, Results&&... results) {
+void parallel_reduce(Given given, const Functor& functor, Results&&... results) {
   Kokkos::parallel_reduce(std::string_view(), given, functor, static_cast<Results&&>(results)...);
 }
 

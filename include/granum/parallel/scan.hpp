@@ -33,7 +33,7 @@ namespace Kokkos {
 // The total, if wanted, is a scalar, a View or a reducer. A reducer also supplies the operation.
 template <granum::detail::PolicyArgument Given, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)
-void parallel_scan(std::string_view label, const Given& given, const Functor& functor, Total&&... total) {
+void parallel_scan(std::string_view label, Given given, const Functor& functor, Total&&... total) {
   using namespace granum::detail;
   const auto& policy = policy_of<Functor>(given);
   using Policy = std::remove_cvref_t<decltype(policy)>;
@@ -59,7 +59,7 @@ void parallel_scan(std::string_view label, const Given& given, const Functor& fu
 
 template <granum::detail::PolicyArgument Given, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)
-void parallel_scan(const Given& given, const Functor& functor, Total&&... total) {
+void parallel_scan(Given given, const Functor& functor, Total&&... total) {
   Kokkos::parallel_scan(std::string_view(), given, functor, static_cast<Total&&>(total)...);
 }
 

@@ -12,9 +12,20 @@ struct Corner {
   Corner() = default;
   template <BoundArgument... Given>
     requires(MayBeShort ? sizeof...(Given) <= Rank : sizeof...(Given) == Rank)
-  Corner(const Given&... given) : point{{convert(given)...}} {}
+  Corner(Given... given) : point{{convert(given)...}} {}
   template <BoundArgument T, std::size_t N>
   Corner(const T (&given)[N]) {
+    assign<N>(given);
+  }
+  // For doubled braces around bounds of several types.
+  struct AnyBound {
+    template <BoundArgument T>
+    AnyBound(T given) : value(convert(given)) {}
+    operator std::int64_t() const { return value; }
+    std::int64_t value;
+  };
+  template <std::size_t N>
+  Corner(const AnyBound (&given)[N]) {
     assign<N>(given);
   }
   template <BoundArgument T, std::size_t N>

@@ -17,18 +17,19 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
   RangePolicy() = default;
 
   template <granum::detail::BoundArgument Begin, granum::detail::BoundArgument End>
-  RangePolicy(const execution_space& space, const Begin& begin, const End& end, ChunkSize chunk = ChunkSize(0))
+  RangePolicy(const execution_space& space, Begin begin, End end, ChunkSize chunk = ChunkSize(0))
       : space_(space),
         begin_(granum::detail::checked_bound<index_type>(begin, "RangePolicy")),
         end_(granum::detail::checked_bound<index_type>(end, "RangePolicy")),
-        chunk_(chunk.value) {
+        chunk_(chunk.value),
+        is_given_(true) {
     if (end_ < begin_)
       granum::detail::fail("RangePolicy: the range begins at %.0Lf, after its end at %.0Lf; put the lower bound first",
                            static_cast<long double>(begin_), static_cast<long double>(end_));
   }
 
   template <granum::detail::BoundArgument Begin, granum::detail::BoundArgument End>
-  RangePolicy(const Begin& begin, const End& end, ChunkSize chunk = ChunkSize(0))
+  RangePolicy(Begin begin, End end, ChunkSize chunk = ChunkSize(0))
       : RangePolicy(execution_space(), begin, end, chunk) {}
 
   template <class... Other>
@@ -38,7 +39,7 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
   KOKKOS_FUNCTION const execution_space& space() const { return space_; }
   KOKKOS_FUNCTION index_type begin() const { return begin_; }
   KOKKOS_FUNCTION index_type end() const { return end_; }
-  index_type chunk_size() const { return static_cast<index_type>(chunk_ > 0 ? chunk_ : 1); }
+  index_type chunk_size() const { return static_cast<index_type>(chunk_ > 0 ? chunk_ : is_given_ ? 1 : 0); }
 
   RangePolicy& set_chunk_size(int chunk) {
     chunk_ = chunk;
@@ -65,10 +66,11 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
   index_type begin_ = 0;
   index_type end_ = 0;
   int chunk_ = 0;
+  bool is_given_ = false;  // a default-constructed policy reports a chunk size of 0
 };
 
 template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Begin, granum::detail::BoundArgument End,
           class... Chunk>
-RangePolicy(const Exec&, const Begin&, const End&, Chunk...) -> RangePolicy<Exec>;
+RangePolicy(const Exec&, Begin, End, Chunk...) -> RangePolicy<Exec>;
 
 }  // namespace Kokkos

@@ -26,7 +26,7 @@ struct PerThreadBytes {
 struct SizeRequest {
   SizeRequest(Kokkos::AUTO_t) {}
   template <BoundArgument T>
-  SizeRequest(const T& size) : value(checked_bound<int>(size, "TeamPolicy")), automatic(false) {}
+  SizeRequest(T size) : value(checked_bound<int>(size, "TeamPolicy")), automatic(false) {}
 
   int value = League::automatic;
   bool automatic = true;
@@ -46,11 +46,11 @@ using LeagueFormOf = LeagueForm<Caller<typename Policy::work_tag, Policy::execut
 namespace Kokkos {
 
 template <granum::detail::BoundArgument Bytes>
-granum::detail::PerTeamBytes PerTeam(const Bytes& bytes) {
+granum::detail::PerTeamBytes PerTeam(Bytes bytes) {
   return {static_cast<std::size_t>(bytes)};
 }
 template <granum::detail::BoundArgument Bytes>
-granum::detail::PerThreadBytes PerThread(const Bytes& bytes) {
+granum::detail::PerThreadBytes PerThread(Bytes bytes) {
   return {static_cast<std::size_t>(bytes)};
 }
 
@@ -69,8 +69,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   TeamPolicy() = default;
 
   template <granum::detail::BoundArgument Size>
-  TeamPolicy(const execution_space& space, const Size& league_size, SizeRequest team_size,
-             SizeRequest vector_length = 1)
+  TeamPolicy(const execution_space& space, Size league_size, SizeRequest team_size, SizeRequest vector_length = 1)
       : space_(space) {
     league_.size = granum::detail::checked_bound<int>(league_size, "TeamPolicy");
     league_.team_size = team_size.value;
@@ -84,7 +83,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   }
 
   template <granum::detail::BoundArgument Size>
-  TeamPolicy(const Size& league_size, SizeRequest team_size, SizeRequest vector_length = 1)
+  TeamPolicy(Size league_size, SizeRequest team_size, SizeRequest vector_length = 1)
       : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
 
   template <class... Other>
@@ -131,7 +130,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   // For level 0 this is what stays fast. A launch may ask for more: all of a GPU's shared memory, and on the host as
   // much as at level 1.
   static int scratch_size_max(int level) {
-    if (granum::detail::scratch_level(level) == 1) return granum::detail::max_scratch_bytes;
+    if (granum::detail::scratch_level(level) == 1) return granum::detail::ample_scratch_bytes;
     return (on_gpu ? 47 : 32) * 1024;
   }
 
@@ -165,7 +164,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   template <class...>
   friend class TeamPolicy;
 
-  static constexpr bool on_gpu = execution_space::impl_on_gpu;
+  static constexpr bool on_gpu = granum::detail::GpuSpace<execution_space>;
 
   template <bool IsFor, class Functor>
   granum::detail::TeamSizes team_sizes(const Functor& functor) const {
@@ -179,6 +178,6 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
 };
 
 template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Size, class... Rest>
-TeamPolicy(const Exec&, const Size&, Rest...) -> TeamPolicy<Exec>;
+TeamPolicy(const Exec&, Size, Rest...) -> TeamPolicy<Exec>;
 
 }  // namespace Kokkos

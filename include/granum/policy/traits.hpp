@@ -44,6 +44,8 @@ struct ChunkSize {
   int value;
 };
 
+struct InvalidType {};
+
 struct ParallelForTag {};
 struct ParallelReduceTag {};
 struct ParallelScanTag {};
@@ -73,15 +75,12 @@ template <unsigned N, Kokkos::Iterate Outer, Kokkos::Iterate Inner>
 struct IsRank<Kokkos::Rank<N, Outer, Inner>> : std::true_type {};
 
 template <class T>
-    struct IsHint : std::bool_constant < requires {
-  typename T::work_item_property;
-} > {};
+concept Hint = requires { typename T::impl_hint; };
 
 template <class T>
 struct IsWorkTag
     : std::bool_constant<!(std::is_void_v<T> || Kokkos::is_execution_space_v<T> || IsSchedule<T>::value ||
-                           IsIndexType<T>::value || IsLaunchBounds<T>::value || IsRank<T>::value || IsHint<T>::value)> {
-};
+                           IsIndexType<T>::value || IsLaunchBounds<T>::value || IsRank<T>::value || Hint<T>)> {};
 
 template <class... Args>
 struct PolicyTraits {
@@ -121,6 +120,7 @@ KOKKOS_FUNCTION constexpr Kokkos::Iterate resolve(Kokkos::Iterate direction) {
 template <class T>
 concept OtherThanDefault = Kokkos::is_execution_space_v<T> && !std::is_same_v<T, Kokkos::DefaultExecutionSpace>;
 
+// Bounds go by value, because programs pass static const members that they never define.
 template <class T>
 concept BoundArgument = std::is_convertible_v<T, std::int64_t> || std::is_enum_v<T>;
 
@@ -141,30 +141,14 @@ Index checked_bound(const Given& given, const char* policy) {
 
 }  // namespace granum::detail
 
-namespace Kokkos::Experimental {
+namespace Kokkos::Impl {
 
-// Hints on a kernel's weight. Granum goes by its size and registers, so they change nothing.
-struct WorkItemProperty {
-  template <unsigned long Bits>
-  struct ImplWorkItemProperty {
-    static constexpr unsigned value = Bits;
-    using work_item_property = ImplWorkItemProperty;
-  };
-  using None_t = ImplWorkItemProperty<0>;
-  using HintLightWeight_t = ImplWorkItemProperty<1>;
-  using HintHeavyWeight_t = ImplWorkItemProperty<2>;
-  using HintRegular_t = ImplWorkItemProperty<4>;
-  using HintIrregular_t = ImplWorkItemProperty<8>;
-  static constexpr None_t None = {};
-  static constexpr HintLightWeight_t HintLightWeight = {};
-  static constexpr HintHeavyWeight_t HintHeavyWeight = {};
-  static constexpr HintRegular_t HintRegular = {};
-  static constexpr HintIrregular_t HintIrregular = {};
+template <class Layout>
+struct layout_iterate_type_selector {
+  static constexpr Iterate outer_iteration_pattern = std::is_same_v<Layout, LayoutLeft>    ? Iterate::Left
+                                                     : std::is_same_v<Layout, LayoutRight> ? Iterate::Right
+                                                                                           : Iterate::Default;
+  static constexpr Iterate inner_iteration_pattern = outer_iteration_pattern;
 };
 
-template <ExecutionPolicy Policy, unsigned long Bits>
-Policy require(const Policy& policy, WorkItemProperty::ImplWorkItemProperty<Bits>) {
-  return policy;
-}
-
-}  // namespace Kokkos::Experimental
+}  // namespace Kokkos::Impl

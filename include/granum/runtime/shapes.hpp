@@ -43,8 +43,10 @@ std::uint64_t count_cells(const Box& box, std::string_view label);
 void require_int_bounds(const Box& box, std::string_view label);
 
 inline constexpr int scratch_levels = 2;
-// The most level-1 scratch that a team may ask for.
-inline constexpr std::size_t max_scratch_bytes = std::size_t{80} << 20;
+// What scratch_size_max(1) reports, and the most level-0 scratch on the host.
+inline constexpr std::size_t ample_scratch_bytes = std::size_t{80} << 20;
+// Level-1 scratch is limited only by the memory, but more than this is a mistake.
+inline constexpr std::size_t max_scratch_bytes = std::size_t{1} << 40;
 
 struct TeamSizes {
   int largest;

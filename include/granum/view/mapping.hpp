@@ -9,6 +9,17 @@ namespace granum::detail {
 
 template <class Layout>
 inline constexpr bool is_strided = std::is_same_v<Layout, Kokkos::LayoutStride>;
+template <class Layout>
+inline constexpr bool is_built_in =
+    is_strided<Layout> || std::is_same_v<Layout, Kokkos::LayoutLeft> || std::is_same_v<Layout, Kokkos::LayoutRight>;
+
+// Whether `held` puts the elements of `other` where they are.
+template <class Held, class Other>
+KOKKOS_FUNCTION constexpr bool has_strides_of(const Held& held, const Other& other, int rank) {
+  bool same = true;
+  for (int r = 0; r != rank; ++r) same &= other.extent(r) <= 1 || other.stride(r) == held.stride(r);
+  return same || other.size() == 0;
+}
 
 // LayoutLeft, LayoutRight and LayoutStride. It stores every stride that is not known to be 1, so that an offset is a
 // sum of independent products, each in 64 bits.
@@ -17,8 +28,6 @@ class Mapping {
   static constexpr int rank = S::rank;
   static constexpr bool left = std::is_same_v<Layout, Kokkos::LayoutLeft>;
   static constexpr bool right = std::is_same_v<Layout, Kokkos::LayoutRight>;
-  static_assert(left || right || is_strided<Layout>,
-                "View: the layout must be LayoutLeft, LayoutRight or LayoutStride");
 
   // The dimension whose stride is 1.
   static constexpr int unit = left ? 0 : right ? rank - 1 : -1;
@@ -47,18 +56,15 @@ class Mapping {
   KOKKOS_FORCEINLINE_FUNCTION static constexpr Mapping like(const Other& other) {
     Mapping result;
     for (int r = 0; r != S::rank_dynamic; ++r) result.numbers_[r] = other.extent(r);
-    for (int slot = S::rank_dynamic; slot != stored; ++slot) result.numbers_[slot] = other.stride(slot - stride_slot(0));
+    for (int slot = S::rank_dynamic; slot != stored; ++slot)
+      result.numbers_[slot] = other.stride(slot - stride_slot(0));
     return result;
   }
 
   // Whether this layout can describe the elements of `other`.
   template <class Other>
   KOKKOS_FUNCTION static constexpr bool can_hold(const Other& other) {
-    if (is_strided<Layout> || other.size() == 0) return true;
-    const Mapping held(like(other).layout());
-    for (int r = 0; r != rank; ++r)
-      if (other.extent(r) > 1 && other.stride(r) != held.stride(r)) return false;
-    return true;
+    return is_strided<Layout> || has_strides_of(Mapping(like(other).layout()), other, rank);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t extent(int r) const {

@@ -11,7 +11,8 @@ bool has_layout(const V& view, const typename V::array_layout& layout, int exten
   check_layout<typename V::dimension>(label_of(view.impl_owner()), layout, extents_given);
   const std::remove_cvref_t<decltype(view.impl_map())> wanted(layout);
   bool strides_count = is_strided<typename V::array_layout>;
-  if constexpr (!is_strided<typename V::array_layout>) strides_count = layout.stride != unspecified;
+  if constexpr (requires { layout.stride != unspecified; } && !is_strided<typename V::array_layout>)
+    strides_count = layout.stride != unspecified;
   for (int r = 0; r != V::dimension::rank; ++r)
     if (wanted.extent(r) != view.extent(r) || (strides_count && wanted.stride(r) != view.stride(r))) return false;
   return view.is_allocated() || view.size() == 0;

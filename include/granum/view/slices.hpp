@@ -82,6 +82,7 @@ struct SubviewType {
     const auto nth_fastest = [](int n) { return cuts[left ? n : Parent::rank - 1 - n]; };
     bool dense = rank > 0 && nth_fastest(rank - 1) != Cut::index;
     for (int n = left ? 1 : 0; n < rank - 1; ++n) dense &= nth_fastest(n) == Cut::all;
+    if (!is_built_in<Layout>) return false;
     return rank == 0 || (nth_fastest(0) != Cut::index && (rank <= 2 || dense));
   }();
 

@@ -62,6 +62,8 @@ struct ParseDataType {
 };
 template <class T, std::size_t Dynamic, std::size_t... Fixed>
 struct ParseDataType<T*, Dynamic, Fixed...> : ParseDataType<T, Dynamic + 1, Fixed...> {};
+template <class T, std::size_t Dynamic, std::size_t... Fixed>
+struct ParseDataType<T[], Dynamic, Fixed...> : ParseDataType<T, Dynamic + 1, Fixed...> {};
 template <class T, std::size_t N, std::size_t Dynamic, std::size_t... Fixed>
 struct ParseDataType<T[N], Dynamic, Fixed...> : ParseDataType<T, Dynamic, Fixed..., N> {};
 

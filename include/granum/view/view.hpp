@@ -3,6 +3,7 @@
 
 #include <granum/view/atomic_reference.hpp>
 #include <granum/view/checks.hpp>
+#include <granum/view/custom_layout.hpp>
 #include <granum/view/elements.hpp>
 #include <granum/view/natural_mdspan.hpp>
 #include <granum/view/slices.hpp>
@@ -84,6 +85,8 @@ class View : public ViewTraits<DataType, Properties...> {
   template <granum::detail::PointerArgument<pointer_type> Pointer, class... Extents>
   KOKKOS_FORCEINLINE_FUNCTION explicit View(Pointer&& pointer, Extents... extents)
       : storage_(pointer, checked_mapping(impl_layout(extents...))) {}
+  template <class... Extents>
+  KOKKOS_FUNCTION explicit View(std::nullptr_t, Extents... extents) : View(pointer_type(), extents...) {}
   template <class T, class... Extents>
   KOKKOS_FUNCTION explicit View(const granum::detail::Wrapped<T>& wrapped, Extents... extents)
       : View(wrapped.pointer, extents...) {}
@@ -92,8 +95,8 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class Exec, class... Extents>
   KOKKOS_FORCEINLINE_FUNCTION explicit View(const ScratchMemorySpace<Exec>& scratch, Extents... extents)
       : View(pointer_type(), extents...) {
-    constexpr std::size_t alignment = alignof(value_type) > 8 ? alignof(value_type) : 8;
-    storage_.data = static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), alignment));
+    storage_.data =
+        static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), scratch_alignment()));
   }
 
   template <class D, class... P>
@@ -103,7 +106,8 @@ class View : public ViewTraits<DataType, Properties...> {
     for (int r = Shape::rank_dynamic; r < View<D, P...>::dimension::rank_dynamic; ++r)
       if (other.extent(r) != Shape::fixed(r) && other.data() != nullptr)
         granum::detail::fail_fixed_extent(other.storage_.name(), r, other.extent(r), Shape::fixed(r));
-    if constexpr (granum::detail::is_strided<typename View<D, P...>::array_layout>)
+    using Theirs = typename View<D, P...>::array_layout;
+    if constexpr (granum::detail::is_strided<Theirs> || !granum::detail::is_built_in<Theirs>)
       if (!Mapping::can_hold(other.storage_.map))
         granum::detail::fail_anywhere(
             "View \"%s\": its strides do not fit the layout of the View it is assigned to; use LayoutStride there",
@@ -217,7 +221,7 @@ class View : public ViewTraits<DataType, Properties...> {
   // The scratch bytes to ask for, with room for alignment.
   template <class... Extents>
   KOKKOS_FUNCTION static constexpr std::size_t shmem_size(Extents... extents) {
-    return required_allocation_size(extents...) + (sizeof(value_type) > 8 ? sizeof(value_type) : 8);
+    return required_allocation_size(extents...) + scratch_alignment();
   }
 
   KOKKOS_FUNCTION const granum::detail::Counted* impl_owner() const { return storage_.get(); }
@@ -243,6 +247,10 @@ class View : public ViewTraits<DataType, Properties...> {
   static constexpr int impl_extent_count = (std::is_same_v<Extents, array_layout> || ...) ? 0 : sizeof...(Extents);
 
  private:
+  KOKKOS_FUNCTION static constexpr std::size_t scratch_alignment() {
+    return sizeof(value_type) > 8 ? sizeof(value_type) : 8;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static Mapping checked_mapping(const array_layout& layout) {
     for (int r = Shape::rank_dynamic; r != Shape::rank; ++r)
       if (layout.dimension[r] != granum::detail::unspecified && layout.dimension[r] != Shape::fixed(r))

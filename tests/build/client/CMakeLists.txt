@@ -26,7 +26,7 @@ endforeach()
 expect(NOT TARGET granum_tests AND NOT TARGET heat)
 get_target_property(include_directories Kokkos::kokkos INTERFACE_INCLUDE_DIRECTORIES)
 expect(include_directories)
-expect(Kokkos_VERSION VERSION_EQUAL 5.2.0 AND Kokkos_COMPILE_LANGUAGE STREQUAL CXX)
+expect(Kokkos_VERSION VERSION_EQUAL 5.2.0 AND Kokkos_COMPILE_LANGUAGE STREQUAL CXX AND Kokkos_ENABLE_IMPL_VIEW_LEGACY)
 
 string(REPLACE "," ";" EXPECTED_DEVICES "${EXPECTED_DEVICES}")
 expect(Kokkos_DEVICES STREQUAL EXPECTED_DEVICES)

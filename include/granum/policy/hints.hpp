@@ -1,0 +1,61 @@
+// Hints on how to run a kernel. Granum goes by its size and registers, so they change nothing.
+#pragma once
+
+#include <granum/policy/traits.hpp>
+
+namespace Kokkos::Experimental {
+
+struct WorkItemProperty {
+  template <unsigned long Bits>
+  struct ImplWorkItemProperty {
+    static constexpr unsigned value = Bits;
+    using work_item_property = ImplWorkItemProperty;
+    using impl_hint = ImplWorkItemProperty;
+  };
+  using None_t = ImplWorkItemProperty<0>;
+  using HintLightWeight_t = ImplWorkItemProperty<1>;
+  using HintHeavyWeight_t = ImplWorkItemProperty<2>;
+  using HintRegular_t = ImplWorkItemProperty<4>;
+  using HintIrregular_t = ImplWorkItemProperty<8>;
+  static constexpr None_t None = {};
+  static constexpr HintLightWeight_t HintLightWeight = {};
+  static constexpr HintHeavyWeight_t HintHeavyWeight = {};
+  static constexpr HintRegular_t HintRegular = {};
+  static constexpr HintIrregular_t HintIrregular = {};
+};
+
+template <ExecutionPolicy Policy, unsigned long Bits>
+Policy require(const Policy& policy, WorkItemProperty::ImplWorkItemProperty<Bits>) {
+  return policy;
+}
+
+template <unsigned Items = 1>
+struct StaticBatchSize {
+  static_assert(Items > 0, "StaticBatchSize: give 1 or more");
+  using impl_hint = StaticBatchSize;
+  static constexpr unsigned batch_size = Items;
+};
+
+struct MaximizeOccupancy {
+  using impl_hint = MaximizeOccupancy;
+};
+
+class DesiredOccupancy {
+ public:
+  using impl_hint = DesiredOccupancy;
+
+  DesiredOccupancy() = default;
+  constexpr explicit DesiredOccupancy(int percent) : percent_(percent) {}
+  constexpr int value() const { return percent_; }
+
+ private:
+  int percent_ = 100;
+};
+
+template <ExecutionPolicy Policy, class Occupancy>
+  requires std::is_same_v<Occupancy, MaximizeOccupancy> || std::is_same_v<Occupancy, DesiredOccupancy>
+Policy prefer(const Policy& policy, Occupancy) {
+  return policy;
+}
+
+}  // namespace Kokkos::Experimental

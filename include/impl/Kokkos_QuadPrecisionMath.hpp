@@ -1,0 +1,5 @@
+// Private in Kokkos, but Kokkos Kernels includes it. There is no quad precision: KOKKOS_ENABLE_LIBQUADMATH is
+// undefined.
+#pragma once
+
+#include <granum/base/math.hpp>

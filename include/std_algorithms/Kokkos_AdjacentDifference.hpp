@@ -1,4 +1,0 @@
-// adjacent_difference, for programs that include this header by name.
-#pragma once
-
-#include <Kokkos_StdAlgorithms.hpp>

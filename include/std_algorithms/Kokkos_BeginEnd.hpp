@@ -1,4 +1,0 @@
-// begin and end, for programs that include this header by name.
-#pragma once
-
-#include <Kokkos_StdAlgorithms.hpp>

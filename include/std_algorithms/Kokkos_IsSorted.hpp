@@ -1,4 +1,0 @@
-// is_sorted, for programs that include this header by name.
-#pragma once
-
-#include <Kokkos_StdAlgorithms.hpp>
