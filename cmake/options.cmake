@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # Spelled out, so that tools that read compile_commands.json see the standard.
   set(CMAKE_CXX_STANDARD 20 CACHE STRING "The C++ standard")
   option(GRANUM_BUILD_EXAMPLES "Build the examples" ON)
+  option(GRANUM_BUILD_MPI_EXAMPLE "Build the example that needs MPI" OFF)
   option(GRANUM_BUILD_TESTS "Build the tests, with GoogleTest" OFF)
   option(GRANUM_BUILD_BENCHMARKS "Build the benchmarks, with Google Benchmark" OFF)
   option(GRANUM_WERROR "Treat warnings in Granum's own targets as errors" OFF)
