@@ -125,8 +125,8 @@ TEST_EVERY_SPACE(Crs, CountsFillsAndTransposes) {
 
 // Iteration i waits for 2i + 1 and 2i + 2, as in a heap. With `cyclic`, the last also waits for the first.
 template <class Exec>
-auto heap_graph(int n, bool cyclic) {
-  typename Kokkos::WorkGraphPolicy<int, Exec>::graph_type graph;
+Kokkos::Crs<int, Exec, void, int> heap_graph(int n, bool cyclic) {
+  Kokkos::Crs<int, Exec, void, int> graph;
   Kokkos::count_and_fill_crs(
       graph, n, KOKKOS_LAMBDA(int i, int* waiting) {
         if (i == 0 && !cyclic) return 0;
