@@ -124,8 +124,8 @@ struct HashTable {
 
  private:
 #ifdef GRANUM_DEVICE_PASS
-  // Each acquire empties a GPU's first-level cache, which halves the speed. Loads that bypass that cache see what was
-  // written before the link that they follow, so only a match needs an acquire, for the sake of its value.
+  // The time goes to the requests that pass the first-level cache, and each acquire empties that cache. Loads that
+  // bypass it see what was written before the link that they follow, so only a match needs an acquire, for its value.
   template <class Key, class Matches>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t find_past_the_cache(std::uint32_t hash, const Matches& matches) const {
     std::uint32_t* from = &slots(bucket_of(hash)).head;
@@ -133,8 +133,16 @@ struct HashTable {
     std::uint32_t next = erased_bit;
     for (; link >= first_link; link = next & ~erased_bit) {
       Slot& slot = slots(link - first_link);
-      next = gpu::load_live(&slot.next);
-      if (matches(Kokkos::bit_cast<Key>(gpu::load_live(reinterpret_cast<Word<sizeof(Key)>*>(&slot.key))))) break;
+      std::uint64_t key = 0;
+      if constexpr (sizeof(Slot) % 16 == 0) {
+        std::uint64_t links = 0;
+        gpu::load_live(&slot, links, key);
+        next = static_cast<std::uint32_t>(links >> 32);
+      } else {
+        next = gpu::load_live(&slot.next);
+        key = gpu::load_live(reinterpret_cast<Word<sizeof(Key)>*>(&slot.key));
+      }
+      if (matches(Kokkos::bit_cast<Key>(static_cast<Word<sizeof(Key)>>(key)))) break;
       from = &slot.next;
     }
     if (link < first_link || next >= erased_bit) return no_slot;

@@ -80,6 +80,14 @@ template <class Word>
 KOKKOS_FORCEINLINE_FUNCTION Word load_live([[maybe_unused]] Word* word) {
   GRANUM_CUDA_ONLY(return __nv_atomic_load_n(word, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE));
 }
+// Two words at a multiple of 16 bytes, in one request.
+KOKKOS_FORCEINLINE_FUNCTION void load_live([[maybe_unused]] const void* pair, [[maybe_unused]] std::uint64_t& low,
+                                           [[maybe_unused]] std::uint64_t& high) {
+  GRANUM_CUDA_ONLY(asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+                                : "=l"(low), "=l"(high)
+                                : "l"(pair)
+                                : "memory"));
+}
 KOKKOS_FORCEINLINE_FUNCTION void store_live([[maybe_unused]] std::uint64_t* word,
                                             [[maybe_unused]] std::uint64_t value) {
   GRANUM_CUDA_ONLY(__nv_atomic_store_n(word, value, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE));
