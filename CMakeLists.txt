@@ -9,6 +9,7 @@ include(cmake/describe.cmake)
 include(cmake/algorithm_headers.cmake)
 include(cmake/kokkos_check.cmake)
 include(cmake/nvcc.cmake)
+include(cmake/unity.cmake)
 
 # For our own targets only: clients choose their warnings.
 set(granum_warnings "")
@@ -24,7 +25,6 @@ endforeach()
 set_target_properties(kokkos PROPERTIES
   OUTPUT_NAME granum
   POSITION_INDEPENDENT_CODE ON
-  UNITY_BUILD OFF
   VERSION ${Granum_VERSION}
   SOVERSION ${Granum_VERSION_MAJOR}.${Granum_VERSION_MINOR})
 target_compile_features(kokkos PUBLIC cxx_std_20)
@@ -48,6 +48,7 @@ if(Kokkos_ENABLE_CUDA)
 elseif(Kokkos_ENABLE_CHECKED)
   include(cmake/checked.cmake)
 endif()
+granum_unite_folders(kokkos)
 
 include(cmake/install.cmake)
 

@@ -2,8 +2,8 @@
 
 file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp src/checked/*.cpp)
 target_sources(kokkos PRIVATE ${gpu_sources})
-# Every load and store of a program goes through these, so they are optimized in a Debug build too.
-set_source_files_properties(${gpu_sources} PROPERTIES COMPILE_OPTIONS -O2)
+# Every load and store of a program goes through the library, so it is optimized in a Debug build too.
+target_compile_options(kokkos PRIVATE -O2)
 
 # Clients are compiled as for ThreadSanitizer, but not linked with it: the library has the functions that they call.
 # Their compiler need not be ours. -Wreturn-type cannot tell that one of KOKKOS_IF_ON_HOST and _DEVICE always runs.

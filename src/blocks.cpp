@@ -17,6 +17,7 @@
 
 #include <granum/base/divisor.hpp>
 #include <granum/base/failure.hpp>
+#include <granum/runtime/startup.hpp>
 
 #include "gpu/device.hpp"
 #include "settings.hpp"
@@ -91,6 +92,12 @@ SystemMemory system_memory(Place place) {
   return {sysconf(_SC_AVPHYS_PAGES) * page, sysconf(_SC_PHYS_PAGES) * page};
 }
 
+// No process can free another's cache, so the MPI ranks that share a memory share its bound too.
+std::size_t default_limit_of(Place place) {
+  const int memories = on_device(place.kind) ? std::max(Kokkos::num_devices(), 1) : 1;
+  return std::min(default_cache_bytes, system_memory(place).total / 20) / divide_up(local_mpi_ranks(), memories);
+}
+
 // The freed blocks of one physical memory: the host's, or one GPU's.
 class Cache {
  public:
@@ -100,7 +107,7 @@ class Cache {
   };
   using Entries = std::list<Entry>;
 
-  explicit Cache(std::size_t memory_bytes) : default_limit(std::min(default_cache_bytes, memory_bytes / 20)) {}
+  explicit Cache(Place place) : default_limit(default_limit_of(place)) {}
 
   // A block that fits without wasting more than a quarter, if possible one that no GPU can still be using.
   std::optional<Entry> take(MemoryKind kind, std::size_t bytes) {
@@ -161,10 +168,7 @@ class Cache {
 
 struct Caches {
   Cache& of(Place place) {
-    const int memory = on_device(place.kind) ? place.device : -1;
-    const auto found = by_memory.find(memory);
-    return found != by_memory.end() ? found->second
-                                    : by_memory.try_emplace(memory, system_memory(place).total).first->second;
+    return by_memory.try_emplace(on_device(place.kind) ? place.device : -1, place).first->second;
   }
 
   std::mutex mutex;

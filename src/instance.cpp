@@ -50,7 +50,7 @@ int concurrency(Executor executor) {
 }
 
 void fence(Executor executor, std::string_view label) {
-  const ScopedActivity activity(Activity::fence, label, tools_listening ? tool_id(executor) : 0);
+  const ScopedActivity activity(Activity::fence, {executor, label});
   if (!Kokkos::is_initialized()) return;
   if (!on_gpu(executor))
     host::fence(host::instance_of({executor, label}));

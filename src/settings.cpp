@@ -304,6 +304,16 @@ std::optional<int> local_mpi_rank() {
   return {};
 }
 
+int local_mpi_ranks() {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                           "SLURM_STEP_TASKS_PER_NODE", "PMI_LOCAL_SIZE"}) {
+    // Slurm lists all nodes, as in "4(x2),3". The first stands for this one.
+    std::string_view rest = variable(name);
+    if (const std::optional<int> ranks = take_integer(rest); ranks && *ranks > 0) return *ranks;
+  }
+  return 1;
+}
+
 int choose_device(const Settings& settings, const std::vector<int>& visible, std::optional<int> rank, unsigned chance) {
   const int count = static_cast<int>(visible.size());
   const int id = settings.get_device_id();

@@ -25,6 +25,8 @@ std::vector<int> visible_devices(int count, const char* list);
 
 // This process's rank on its node, if an MPI launcher started it.
 std::optional<int> local_mpi_rank();
+// How many ranks share the node.
+int local_mpi_ranks();
 
 // One of `visible`, or -1 if that is empty. `settings` are resolved ones, and `chance` is any random number.
 int choose_device(const Kokkos::InitializationSettings& settings, const std::vector<int>& visible,

@@ -68,9 +68,9 @@ HookPair hooks_for(Activity activity) {
   return {hooks.begin_fence, hooks.end_fence};
 }
 
-// A signature ends in "[with Functor = NAME]" or "[Functor = NAME]", and NAME may hold brackets.
+// A signature ends in "[with Named = NAME]" or "[Named = NAME]", and NAME may hold brackets.
 std::string_view type_name(std::string_view signature) {
-  constexpr std::string_view marker = "Functor = ";
+  constexpr std::string_view marker = "Named = ";
   const std::size_t at = signature.find(marker);
   if (at == signature.npos || !signature.ends_with(']')) return signature;
   signature.remove_suffix(1);
@@ -79,16 +79,28 @@ std::string_view type_name(std::string_view signature) {
 
 }  // namespace
 
-void ScopedActivity::begin(std::string_view label, std::uint32_t device_id, const char* signature) {
+ScopedActivity::ScopedActivity(Activity activity, std::string_view label, std::uint32_t device_id)
+    : activity_(activity), reported_(tools_listening) {
+  if (reported_) begin(std::string(label), device_id);
+}
+
+ScopedActivity::ScopedActivity(Activity activity, const Dispatch& dispatch, const char* functor, const char* tag)
+    : activity_(activity), reported_(tools_listening) {
+  if (!reported_) return;
+  std::string name(dispatch.label.empty() ? type_name(functor) : dispatch.label);
+  if (dispatch.label.empty() && *tag != '\0' && type_name(tag) != "void") name.append("/").append(type_name(tag));
+  begin(name, tool_id(dispatch.executor));
+}
+
+void ScopedActivity::begin(const std::string& name, std::uint32_t device_id) {
   const auto hook = hooks_for(activity_).begin;
   if (!hook) return;
   if (activity_ != Activity::fence) fence_if_needed();
-  const std::string name(label.empty() && signature ? type_name(signature) : label);
   hook(name.c_str(), device_id, &id_);
 }
 
-void ScopedActivity::end() const {
-  const auto hook = hooks_for(activity_).end;
+ScopedActivity::~ScopedActivity() {
+  const auto hook = reported_ ? hooks_for(activity_).end : nullptr;
   if (!hook) return;
   try {
     if (activity_ != Activity::fence) fence_if_needed();

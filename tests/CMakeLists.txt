@@ -10,13 +10,7 @@ FetchContent_MakeAvailable(googletest)
 function(granum_test_program name label)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${name} ${sources})
-  # With CMAKE_UNITY_BUILD, a folder is one unit: much of a file's time goes to the headers.
-  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME folder)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-  endforeach()
+  granum_unite_folders(${name})
   target_include_directories(${name} PRIVATE .)
   target_compile_options(${name} PRIVATE ${granum_warnings})
   target_link_libraries(${name} PRIVATE Kokkos::kokkos GTest::gmock GTest::gtest)
@@ -68,11 +62,11 @@ set_tests_properties(build.layers PROPERTIES LABELS build)
 
 # A client project starts from the same choices as this build.
 set(settings "")
-foreach(name IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CXX_FLAGS)
+foreach(name IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CXX_FLAGS CMAKE_UNITY_BUILD)
   string(APPEND settings "set(${name} [[${${name}}]] CACHE STRING \"\")\n")
 endforeach()
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/client_settings.cmake "${settings}")
-foreach(route IN ITEMS installed embedded)
+foreach(route IN ITEMS installed archived fetched)
   add_test(NAME build.${route}_client
     COMMAND ${CMAKE_COMMAND} -DROUTE=${route} "-DGENERATOR=${CMAKE_GENERATOR}" "-DDEVICES=${Kokkos_DEVICES}"
             -DGRANUM_SOURCE=${PROJECT_SOURCE_DIR} -DGRANUM_BUILD=${PROJECT_BINARY_DIR}

@@ -155,6 +155,18 @@ TEST_EVERY_SPACE(Bits, MatchStd) {
   check_bits<Exec, unsigned long>();
 }
 
+TEST_EVERY_SPACE(Timer, TheClockTicks) {
+  EXPECT_EQ(test::count_failures<Exec>(
+                1,
+                KOKKOS_LAMBDA(long) {
+                  const std::uint64_t start = Kokkos::Impl::clock_tic();
+                  int reads = 0;
+                  while (reads < 1'000'000 && Kokkos::Impl::clock_tic() <= start) ++reads;
+                  return reads < 1'000'000;
+                }),
+            0);
+}
+
 TEST(Timer, CountsSecondsSinceTheLastReset) {
   const Kokkos::Timer whole;
   Kokkos::Timer part;

@@ -33,6 +33,23 @@ TEST_EVERY_SPACE(UnorderedMap, CountsKeysLikeStdMap) {
   EXPECT_FALSE(host.exists(n));
 }
 
+// A GPU reads a slot of 16 bytes in one request, and others word by word.
+template <class Exec, class Key, class Value>
+void expect_to_find_even_keys() {
+  const Kokkos::UnorderedMap<Key, Value, Exec> map(1000);
+  EXPECT_EQ(count_failures<Exec>(
+                1000, KOKKOS_LAMBDA(long i) { return map.insert(2 * i).success(); }),
+            0);
+  EXPECT_EQ(count_failures<Exec>(
+                2000, KOKKOS_LAMBDA(long i) { return map.exists(i) == (i % 2 == 0); }),
+            0);
+}
+
+TEST_EVERY_SPACE(UnorderedMap, FindsKeysInSlotsOfAnySize) {
+  expect_to_find_even_keys<Exec, int, void>();
+  expect_to_find_even_keys<Exec, long, long>();
+}
+
 TEST_EVERY_SPACE(UnorderedMap, ASetFillsToItsCapacityAndErases) {
   Kokkos::UnorderedMap<long, void, Exec> set(3000);
   const long room = set.capacity();

@@ -47,6 +47,15 @@ void expect_mdspan_like_view() {
             0);
 }
 
+TEST_EVERY_SPACE(Mdspan, AViewIsMadeFromItsMapping) {
+  using Matrix = Kokkos::View<int* [3], Kokkos::LayoutLeft, Exec>;
+  const typename Matrix::mapping_type padded(typename Matrix::extents_type(5), 8);
+  const Matrix owner("owner", padded);
+  EXPECT_EQ(owner.stride(1), 8);
+  EXPECT_TRUE(owner.extents() == padded.extents());
+  EXPECT_TRUE(Matrix(owner.data(), owner.mapping()).mapping() == padded);
+}
+
 TEST_EVERY_SPACE(Mdspan, ConvertsToAndFromViews) {
   expect_mdspan_like_view<Exec, Kokkos::LayoutLeft>();
   expect_mdspan_like_view<Exec, Kokkos::LayoutRight>();

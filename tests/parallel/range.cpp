@@ -204,7 +204,16 @@ TEST(Range, TakesBoundsAndHintsAsProgramsSpellThem) {
   EXPECT_EQ(Batched(0, 0).chunk_size(), 1U);
 }
 
+// Takes a number, and forgets it.
+struct Forgetful {
+  Forgetful() = default;
+  Forgetful(long) : value(0) {}
+  operator long() const { return value; }
+  long value = 7;
+};
+
 TEST(RangeDeathTest, BadBoundsStop) {
+  EXPECT_DEATH(RangePolicy<>(0, Forgetful()), "the bound 7 changes");
   EXPECT_DEATH(RangePolicy<>(5, 3), "begins at 5, after its end at 3");
   EXPECT_DEATH(RangePolicy<IndexType<unsigned>>(-1, 3), "the bound -1 does not fit .* uint32");
   EXPECT_DEATH(RangePolicy<IndexType<short>>(0, 40000), "the bound 40000 does not fit .* int16");

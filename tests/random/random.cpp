@@ -126,6 +126,7 @@ TEST(Random, RangesLeaveOutTheirEndAndKeepAllBits) {
   EXPECT_EQ(highest.rand(-5, 5), 4);
   EXPECT_EQ(highest.rand(5, 5), 5);
   EXPECT_EQ(Loaded(1 << 11).drand(0, 2), 0x1p-52);
+  EXPECT_EQ(Loaded(3ULL << 62).drand(-0x1p1023, 0x1p1023), 0x1p1022);
 }
 
 TEST_EVERY_SPACE(Random, FillRepeatsForASeedAndStaysInItsView) {

@@ -12,9 +12,12 @@
 // Outside the unnamed namespace, which compilers spell differently.
 namespace tools_test {
 
+struct Phase {};
+
 template <class>
 struct Body {
   KOKKOS_FUNCTION void operator()(int) const {}
+  KOKKOS_FUNCTION void operator()(Phase, int) const {}
 };
 
 struct Count {
@@ -98,6 +101,8 @@ TEST_EVERY_SPACE(Tools, AnUnlabelledKernelTakesItsFunctorsName) {
   record_kernels();
   Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, 1), Body<int>());
   EXPECT_EQ(events, (Events{on("tools_test::Body<int>", Hooks::device_id(Exec())), "end"}));
+  Kokkos::parallel_for(Kokkos::RangePolicy<Exec, Phase>(0, 1), Body<int>());
+  EXPECT_EQ(events.at(2), on("tools_test::Body<int>/tools_test::Phase", Hooks::device_id(Exec())));
 }
 
 TEST_EVERY_SPACE(Tools, AnIdUnpacks) {

@@ -1,5 +1,6 @@
 // Views and kernels at the edges of the library's life, and on a machine with no GPU.
 #include <Kokkos_Core.hpp>
+#include <granum/resources.hpp>
 
 #include <stdexcept>
 
@@ -23,6 +24,15 @@ int host_sum(int n) {
   int sum = 0;
   Kokkos::parallel_reduce("sum", Kokkos::RangePolicy<Host>(0, n), AddIndex(), sum);
   return sum;
+}
+
+TEST(Work, RanksOnOneNodeShareTheCachesBound) {
+  expect_silence([] {
+    setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "2048", 1);
+    const Kokkos::ScopeGuard guard;
+    static_cast<void>(HostView("2 MiB", 1 << 19));
+    EXPECT_EQ(granum::memory_use(Kokkos::HostSpace()).cached, 0);
+  });
 }
 
 TEST(Work, BeforeInitializeAborts) {

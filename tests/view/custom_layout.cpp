@@ -47,4 +47,15 @@ TEST_EVERY_SPACE(CustomLayout, IndexesCopiesAndSlices) {
   EXPECT_THAT((std::array{host(30), host(31), host(32), host(33)}), testing::ElementsAre(5, 1, 2, 0));
 }
 
+TEST(CustomLayoutDeathTest, RefusesAViewWithOtherStrides) {
+  const Kokkos::View<int*, Kokkos::HostSpace> dense("dense", 4);
+  using Spaced = Kokkos::View<int*, RowsOfTen, Kokkos::HostSpace>;
+  EXPECT_DEATH(static_cast<void>(Spaced(dense)), test::mentions("dense", "strides do not fit"));
+}
+
+static_assert(Kokkos::Impl::layout_iterate_type_selector<Kokkos::LayoutLeft>::inner_iteration_pattern ==
+              Kokkos::Iterate::Left);
+static_assert(Kokkos::Impl::layout_iterate_type_selector<RowsOfTen>::outer_iteration_pattern ==
+              Kokkos::Iterate::Default);
+
 }  // namespace

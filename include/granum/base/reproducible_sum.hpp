@@ -1,6 +1,7 @@
 // granum::ReproducibleSum: a floating-point sum whose bits do not depend on the order of its terms.
 #pragma once
 
+#include <granum/base/atomic_primitives.hpp>
 #include <granum/base/bits.hpp>
 #include <granum/base/math.hpp>
 #include <granum/base/reduction_identity.hpp>
@@ -60,7 +61,7 @@ class ReproducibleSum {
   }
 
  private:
-  using Bits = std::conditional_t<std::is_same_v<T, float>, std::uint32_t, std::uint64_t>;
+  using Bits = detail::Word<sizeof(T)>;
   static constexpr int places = 3;
   static constexpr int digit_bits = 62;
   // The exponent of a 1 in place 0. One place then spans 2^-44 to 2^18, which holds most floats whole.

@@ -77,6 +77,10 @@ enum class Level { thread, vector, team_vector };
 //   waits()                                    whether the host needs the value before the call returns
 //   interleaves                                whether independent accumulators would shorten a dependency chain
 
+// Whether it pays to compile a kernel's body more than once. Light kernels have small functors.
+template <class Functor>
+inline constexpr bool is_light = sizeof(Functor) <= 160;
+
 // A reduced value that prefers to run several iterations before it adds their terms.
 template <class Value>
 concept Gathering = Value::impl_gathers;

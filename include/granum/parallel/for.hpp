@@ -16,7 +16,8 @@ void parallel_for(std::string_view label, Given given, const Functor& functor) {
                 "for each dimension or the team member");
   if constexpr (Kernel::callable) {
     const Dispatch dispatch{policy.space().impl_executor(), label};
-    const KernelActivity activity(Activity::parallel_for, dispatch, signature_naming<Functor>());
+    const ScopedActivity activity(Activity::parallel_for, dispatch, signature_naming<Functor>(),
+                                  signature_naming<typename Policy::work_tag>());
     EngineOf<typename Policy::execution_space>::template run_for<typename Kernel::Form>(
         dispatch, Kernel::shape(policy, functor, label), functor);
   }
@@ -24,7 +25,7 @@ void parallel_for(std::string_view label, Given given, const Functor& functor) {
 
 template <granum::detail::PolicyArgument Given, class Functor>
 void parallel_for(Given given, const Functor& functor) {
-  Kokkos::parallel_for(std::string_view(), given, functor);
+  Kokkos::parallel_for(std::string_view(), static_cast<Given&&>(given), functor);
 }
 
 }  // namespace Kokkos

@@ -106,11 +106,4 @@ struct KernelOf<Kokkos::TeamPolicy<Args...>, Functor, TypeList<Rest...>> {
   }
 };
 
-// Tells tools of a kernel's begin and end.
-class KernelActivity : ScopedActivity {
- public:
-  KernelActivity(Activity activity, const Dispatch& dispatch, const char* signature)
-      : ScopedActivity(activity, dispatch.label, tools_listening ? tool_id(dispatch.executor) : 0, signature) {}
-};
-
 }  // namespace granum::detail

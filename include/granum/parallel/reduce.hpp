@@ -49,7 +49,8 @@ void parallel_reduce(std::string_view label, Given given, const Functor& functor
                 "team member, then a reference to each result's exact type");
   if constexpr (valid) {
     const Dispatch dispatch{policy.space().impl_executor(), label};
-    const KernelActivity activity(Activity::parallel_reduce, dispatch, signature_naming<Functor>());
+    const ScopedActivity activity(Activity::parallel_reduce, dispatch, signature_naming<Functor>(),
+                                  signature_naming<typename Policy::work_tag>());
     EngineOf<Exec>::template run_reduce<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor,
                                                                reduction);
   }
@@ -57,7 +58,7 @@ void parallel_reduce(std::string_view label, Given given, const Functor& functor
 
 template <granum::detail::PolicyArgument Given, class Functor, class... Results>
 void parallel_reduce(Given given, const Functor& functor, Results&&... results) {
-  Kokkos::parallel_reduce(std::string_view(), given, functor, static_cast<Results&&>(results)...);
+  Kokkos::parallel_reduce(std::string_view(), static_cast<Given&&>(given), functor, static_cast<Results&&>(results)...);
 }
 
 }  // namespace Kokkos

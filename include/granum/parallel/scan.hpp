@@ -50,7 +50,8 @@ void parallel_scan(std::string_view label, Given given, const Functor& functor, 
                   "reference to the running value and a bool");
     if constexpr (Kernel::callable) {
       const Dispatch dispatch{policy.space().impl_executor(), label};
-      const KernelActivity activity(Activity::parallel_scan, dispatch, signature_naming<Functor>());
+      const ScopedActivity activity(Activity::parallel_scan, dispatch, signature_naming<Functor>(),
+                                    signature_naming<typename Policy::work_tag>());
       EngineOf<Exec>::template run_scan<typename Kernel::Form>(dispatch, Kernel::shape(policy, functor, label), functor,
                                                                scan);
     }
@@ -60,7 +61,7 @@ void parallel_scan(std::string_view label, Given given, const Functor& functor, 
 template <granum::detail::PolicyArgument Given, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)
 void parallel_scan(Given given, const Functor& functor, Total&&... total) {
-  Kokkos::parallel_scan(std::string_view(), given, functor, static_cast<Total&&>(total)...);
+  Kokkos::parallel_scan(std::string_view(), static_cast<Given&&>(given), functor, static_cast<Total&&>(total)...);
 }
 
 }  // namespace Kokkos

@@ -128,7 +128,11 @@ concept BoundArgument = std::is_convertible_v<T, std::int64_t> || std::is_enum_v
 template <class Index, class Given>
 Index checked_bound(const Given& given, const char* policy) {
   if constexpr (!std::is_arithmetic_v<Given>) {
-    return checked_bound<Index>(static_cast<std::int64_t>(given), policy);
+    const auto number = static_cast<std::int64_t>(given);
+    if constexpr (std::is_class_v<Given> && std::is_convertible_v<std::int64_t, Given>)
+      if (static_cast<std::int64_t>(static_cast<Given>(number)) != number)
+        fail("%s: the bound %ld changes when it is converted back to its own type; pass an integer", policy, number);
+    return checked_bound<Index>(number, policy);
   } else {
     const auto bound = static_cast<Index>(given);
     if (static_cast<Given>(bound) != given || (bound > 0) != (given > 0))

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <granum/base/atomic_primitives.hpp>
 #include <granum/base/bits.hpp>
 #include <granum/base/complex_class.hpp>
 #include <granum/base/half.hpp>
@@ -21,9 +22,8 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr std::uint64_t scramble(std::uint64_t x) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T step_towards(T from, T to) {
   if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
-    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     const bool shrinks = (from > to && from > 0) || (from < to && from < 0);
-    const auto bits = Kokkos::bit_cast<Bits>(from == 0 ? Kokkos::copysign(from, to) : from);
+    const auto bits = Kokkos::bit_cast<Word<sizeof(T)>>(from == 0 ? Kokkos::copysign(from, to) : from);
     return Kokkos::bit_cast<T>(bits + (from != to ? 1 : 0) - (shrinks ? 2 : 0));
   } else {
     return Kokkos::nextafter(from, to);
@@ -35,8 +35,11 @@ template <class Generator, class T, class Unit>
 KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
   // Compilers differ in whether they fuse a product and a sum, so a generator that repeats everywhere says so itself.
   constexpr bool fuses = requires { Generator::impl_repeats_everywhere; };
-  const Unit width = Unit(end) - Unit(start);
-  const T x = static_cast<T>(fuses ? Kokkos::fma(width, unit, Unit(start)) : Unit(start) + width * unit);
+  // A range wider than the largest number is halved, which is exact.
+  const bool too_wide = Kokkos::abs(Unit(end) - Unit(start)) > Kokkos::finite_max_v<Unit>;
+  const Unit low = Unit(start) * Unit(too_wide ? 0.5 : 1);
+  const Unit width = Unit(end) * Unit(too_wide ? 0.5 : 1) - low;
+  const T x = static_cast<T>(Unit(too_wide ? 2 : 1) * (fuses ? Kokkos::fma(width, unit, low) : low + width * unit));
   const T last = step_towards(end, start);
   return x == end ? last : x;
 }

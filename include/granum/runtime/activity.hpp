@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
+#include <string>
+
+#include <granum/runtime/shapes.hpp>
 
 namespace granum::detail {
 
@@ -12,8 +14,8 @@ extern bool tools_listening;
 
 enum class Activity { parallel_for, parallel_reduce, parallel_scan, fence };
 
-// The compiler's signature of this function, from which an unlabelled kernel's name is cut.
-template <class Functor>
+// The compiler's signature of this function, from which the type's name is cut.
+template <class Named>
 const char* signature_naming() {
   return __PRETTY_FUNCTION__;
 }
@@ -21,21 +23,15 @@ const char* signature_naming() {
 // Reports the begin and end of a kernel or fence.
 class ScopedActivity {
  public:
-  ScopedActivity(Activity activity, std::string_view label, std::uint32_t device_id, const char* signature = nullptr)
-      : activity_(activity), reported_(tools_listening) {
-    if (reported_) [[unlikely]]
-      begin(label, device_id, signature);
-  }
-  ~ScopedActivity() {
-    if (reported_) [[unlikely]]
-      end();
-  }
+  ScopedActivity(Activity activity, std::string_view label, std::uint32_t device_id);
+  // A kernel with no label is named after the signatures of its functor and work tag.
+  ScopedActivity(Activity activity, const Dispatch& dispatch, const char* functor = "", const char* tag = "");
+  ~ScopedActivity();
   ScopedActivity(const ScopedActivity&) = delete;
   ScopedActivity& operator=(const ScopedActivity&) = delete;
 
  private:
-  void begin(std::string_view label, std::uint32_t device_id, const char* signature);
-  void end() const;
+  void begin(const std::string& name, std::uint32_t device_id);
 
   Activity activity_;
   bool reported_;

@@ -15,7 +15,7 @@ void sort_arrays(const Exec& exec, Key* keys, Payload* payload, std::size_t coun
     merge_sort(exec, keys, payload, count, compare);
   } else {
     const Dispatch dispatch{exec.impl_executor(), "Kokkos::sort"};
-    const KernelActivity activity(Activity::parallel_for, dispatch, nullptr);
+    const ScopedActivity activity(Activity::parallel_for, dispatch);
     if constexpr (by_vendor && by_radix) {
       gpu::vendor_radix_sort(exec, keys, payload, count);
     } else if constexpr (by_vendor) {

@@ -10,14 +10,20 @@ template <std::size_t Dynamic, std::size_t... Fixed, std::size_t... R>
 Kokkos::extents<std::size_t, (R | Kokkos::dynamic_extent)..., Fixed...> natural_extents(Shape<Dynamic, Fixed...>,
                                                                                         std::index_sequence<R...>);
 
-template <class Traits, class Accessor = Kokkos::default_accessor<typename Traits::value_type>>
-using NaturalMdspan = Kokkos::mdspan<
-    typename Accessor::element_type,
-    decltype(natural_extents(typename Traits::dimension(), std::make_index_sequence<Traits::rank_dynamic>())),
-    std::conditional_t<
-        is_strided<typename Traits::array_layout>, Kokkos::layout_stride,
-        DenseOrder<std::is_same_v<typename Traits::array_layout, Kokkos::LayoutLeft>, Kokkos::dynamic_extent>>,
-    Accessor>;
+// A struct, so that Views of one layout and shape share the compiler's work.
+template <class Layout, class S>
+struct Natural {
+  using extents_type = decltype(natural_extents(S(), std::make_index_sequence<S::rank_dynamic>()));
+  using layout_type =
+      std::conditional_t<is_strided<Layout> || !is_built_in<Layout>, Kokkos::layout_stride,
+                         DenseOrder<std::is_same_v<Layout, Kokkos::LayoutLeft>, Kokkos::dynamic_extent>>;
+  using mapping_type = typename layout_type::template mapping<extents_type>;
+};
+
+template <class Traits, class Accessor = Kokkos::default_accessor<typename Traits::value_type>,
+          class N = Natural<typename Traits::array_layout, typename Traits::dimension>>
+using NaturalMdspan =
+    Kokkos::mdspan<typename Accessor::element_type, typename N::extents_type, typename N::layout_type, Accessor>;
 
 template <class View, class Accessor>
 KOKKOS_FUNCTION constexpr auto mdspan_of(const View& view, const Accessor& accessor) {

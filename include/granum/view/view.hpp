@@ -37,6 +37,7 @@ class View : public ViewTraits<DataType, Properties...> {
            std::conditional_t<Shape::rank <= 1 && !granum::detail::is_strided<array_layout>, LayoutLeft, array_layout>,
            Device<execution_space, Memory>, MemoryTraits<>>;
   using RunTimeShape = granum::detail::Shape<Shape::rank>;
+  using Natural = granum::detail::Natural<array_layout, Shape>;
 
  public:
   static constexpr granum::detail::Constant<Shape::rank> rank = {};
@@ -45,6 +46,9 @@ class View : public ViewTraits<DataType, Properties...> {
   using index_type = typename traits::size_type;
   using element_type = value_type;
   using pointer_type = value_type*;
+  using extents_type = typename Natural::extents_type;
+  using layout_type = typename Natural::layout_type;
+  using mapping_type = typename Natural::mapping_type;
   using reference_type =
       std::conditional_t<memory_traits::is_atomic, granum::detail::AtomicReference<value_type>, value_type&>;
   using reference = reference_type;
@@ -107,7 +111,8 @@ class View : public ViewTraits<DataType, Properties...> {
       if (other.extent(r) != Shape::fixed(r) && other.data() != nullptr)
         granum::detail::fail_fixed_extent(other.storage_.name(), r, other.extent(r), Shape::fixed(r));
     using Theirs = typename View<D, P...>::array_layout;
-    if constexpr (granum::detail::is_strided<Theirs> || !granum::detail::is_built_in<Theirs>)
+    if constexpr (granum::detail::is_strided<Theirs> || !granum::detail::is_built_in<Theirs> ||
+                  !granum::detail::is_built_in<array_layout>)
       if (!Mapping::can_hold(other.storage_.map))
         granum::detail::fail_anywhere(
             "View \"%s\": its strides do not fit the layout of the View it is assigned to; use LayoutStride there",
@@ -200,6 +205,8 @@ class View : public ViewTraits<DataType, Properties...> {
   KOKKOS_FUNCTION constexpr std::size_t stride_7() const { return stride(7); }
 
   KOKKOS_FUNCTION constexpr array_layout layout() const { return storage_.map.layout(); }
+  KOKKOS_FUNCTION constexpr mapping_type mapping() const { return to_mdspan().mapping(); }
+  KOKKOS_FUNCTION constexpr extents_type extents() const { return to_mdspan().extents(); }
   KOKKOS_FUNCTION constexpr std::size_t size() const { return storage_.map.size(); }
   KOKKOS_FUNCTION constexpr bool empty() const { return size() == 0; }
   KOKKOS_FUNCTION constexpr std::size_t span() const { return storage_.map.span(); }
@@ -228,10 +235,12 @@ class View : public ViewTraits<DataType, Properties...> {
   KOKKOS_FUNCTION const char* impl_name() const { return storage_.name(); }
   KOKKOS_FUNCTION const Mapping& impl_map() const { return storage_.map; }
 
-  // The layout that extents, or one layout, describe.
+  // The layout that extents, one layout or one mapping describe.
   template <class... Extents>
   KOKKOS_FORCEINLINE_FUNCTION static constexpr array_layout impl_layout(Extents... extents) {
-    if constexpr (impl_extent_count<Extents...> != sizeof...(Extents)) {
+    if constexpr ((std::is_same_v<Extents, mapping_type> || ...)) {
+      return Mapping::like(granum::detail::NaturalMdspan<traits>(nullptr, extents...)).layout();
+    } else if constexpr (impl_extent_count<Extents...> != sizeof...(Extents)) {
       return array_layout(extents...);
     } else {
       constexpr bool valid = (granum::detail::IndexArgument<Extents> && ...) &&
@@ -244,7 +253,9 @@ class View : public ViewTraits<DataType, Properties...> {
     }
   }
   template <class... Extents>
-  static constexpr int impl_extent_count = (std::is_same_v<Extents, array_layout> || ...) ? 0 : sizeof...(Extents);
+  static constexpr int impl_extent_count =
+      ((std::is_same_v<Extents, array_layout> || std::is_same_v<Extents, mapping_type>) || ...) ? 0
+                                                                                                : sizeof...(Extents);
 
  private:
   KOKKOS_FUNCTION static constexpr std::size_t scratch_alignment() {
@@ -258,8 +269,10 @@ class View : public ViewTraits<DataType, Properties...> {
     return Mapping(layout);
   }
 
+  // Out of line, or it would be compiled again for every length of label.
   template <class Options>
-  void allocate(std::string_view name, const Options& options, const array_layout& layout, int extents_given) {
+  [[gnu::noinline]] void allocate(std::string_view name, const Options& options, const array_layout& layout,
+                                  int extents_given) {
     using namespace granum::detail;
     static_assert(traits::is_managed, "View: an Unmanaged View cannot allocate; give it a pointer, or drop the trait");
     static_assert(!Options::sequential || host_reaches(memory_space::impl_kind),

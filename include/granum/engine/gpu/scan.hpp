@@ -129,7 +129,7 @@ struct ScanDriver {
     };
 
     // Many loads in flight, if the body is small enough to repeat. Light kernels have small functors.
-    [[maybe_unused]] constexpr unsigned unrolled = sizeof(Functor) > 160 ? 1 : (scan_items(sizeof(Value)) + 1) / 2;
+    [[maybe_unused]] constexpr unsigned unrolled = is_light<Functor> ? (scan_items(sizeof(Value)) + 1) / 2 : 1;
     GRANUM_UNROLL_BY(unrolled)
     for (unsigned round = 0; round < rounds; ++round) {
       const unsigned item = round * warp_width + rank;

@@ -74,10 +74,9 @@ struct Reducing {
 
   // Small values move to the stack for the length of a loop, where they can live in registers.
   static constexpr bool on_stack = !Reduction::is_array && sizeof(Value) <= 256;
-  // A cache line of accumulators lets a floating-point loop vectorize. It compiles the body twice, which pays only for
-  // light kernels, and those have small functors.
+  // A cache line of accumulators lets a floating-point loop vectorize.
   static constexpr int interleaved =
-      Reduction::interleaves && sizeof(Functor) <= 160 ? (sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4) : 1;
+      Reduction::interleaves && is_light<Functor> ? (sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4) : 1;
 
   static const Reducing& self(const void* kernel) { return *static_cast<const Reducing*>(kernel); }
 
