@@ -82,6 +82,11 @@ class ReportedCopy {
 
 bool has_elements(const Operand& view) { return view.data != nullptr && !is_empty(view); }
 
+// Programs copy Views and maps into memory from kokkos_malloc, where assignment would release what is not there.
+bool owns_its_elements(const Operand& view) {
+  return view.owner != nullptr && static_cast<const Allocation*>(view.owner)->destroy_elements != nullptr;
+}
+
 // One host value, seen with the extents of `view`.
 Operand repeated(const void* value, const Operand& view) { return {const_cast<void*>(value), view.element_bytes}; }
 
@@ -170,6 +175,7 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
   }
 
   const Walk walk = walk_over(to, from);
+  if (assign.only_if_constructed && !owns_its_elements(to) && is_one_run(walk)) assign = {};
   const bool one_run = assign.host == nullptr && assign.gpu == nullptr && is_one_run(walk);
   if (!within_reach(to.kind, from.kind) && !one_run && !may_stage)
     raise(

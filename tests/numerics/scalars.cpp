@@ -33,6 +33,7 @@ TEST_EVERY_SPACE(Half, RoundsToNearestEven) {
   expect_exact_rounding<Exec, Binary16>();
   expect_exact_rounding<Exec, granum::detail::Half<7>>();
   static_assert(Binary16(1).bits() == 0x3C00 && Binary16(65504).bits() == 0x7BFF && Binary16(65520).bits() == 0x7C00);
+  EXPECT_TRUE(Kokkos::real(Binary16(3)) == 3 && Kokkos::imag(Binary16(3)) == 0);
 }
 
 TEST_EVERY_SPACE(Half, WorksInKernels) {

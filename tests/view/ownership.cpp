@@ -99,6 +99,19 @@ TEST_EVERY_SPACE(Ownership, ViewsOfViewsKeepTheirCounts) {
   EXPECT_EQ(inner.use_count(), 1);
 }
 
+TEST_EVERY_SPACE(Ownership, ACopyIntoRawMemoryIsShallow) {
+  using Inner = View<int*, Exec>;
+  const View<Inner*, Host> outer("outer", 2), constructed("constructed", 2);
+  outer(1) = Inner("inner", 4);
+  std::vector<long> garbage(2 * sizeof(Inner), -1);
+  const View<Inner*, Host> raw(reinterpret_cast<Inner*>(garbage.data()), 2);
+  Kokkos::deep_copy(raw, outer);
+  EXPECT_EQ(raw(1).data(), outer(1).data());
+  EXPECT_EQ(outer(1).use_count(), 1);
+  Kokkos::deep_copy(constructed, outer);
+  EXPECT_EQ(outer(1).use_count(), 2);
+}
+
 struct Link {
   View<Link, Host> next;
   int value = 0;

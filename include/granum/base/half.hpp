@@ -171,6 +171,15 @@ KOKKOS_FUNCTION granum::detail::Half<Fraction> nextafter(granum::detail::Half<Fr
 }
 
 template <int Fraction>
+KOKKOS_FUNCTION constexpr granum::detail::Half<Fraction> real(granum::detail::Half<Fraction> x) noexcept {
+  return x;
+}
+template <int Fraction>
+KOKKOS_FUNCTION constexpr granum::detail::Half<Fraction> imag(granum::detail::Half<Fraction>) noexcept {
+  return 0;
+}
+
+template <int Fraction>
 KOKKOS_FUNCTION bool isnormal(granum::detail::Half<Fraction> x) {
   const unsigned exponent = x.bits() & x.infinite;
   return exponent != 0 && exponent != x.infinite;

@@ -45,6 +45,8 @@ struct ElementAction {
 
   HostRow host = nullptr;
   GpuWalk gpu = nullptr;
+  // The destination may be raw memory, which takes the bytes of a contiguous source instead.
+  bool only_if_constructed = false;
 };
 
 // Whether the host or the GPU can touch both.

@@ -28,6 +28,7 @@ void copy_view(const Exec& exec, bool given, const To& to, const From& from) {
     ElementAction assign;
     // Between spaces, elements of one type travel as bytes, and the host converts any others.
     if constexpr (within_reach(to_kind, from_kind) || !std::is_same_v<T, F>) assign = assignment<on_gpu, T, F>();
+    assign.only_if_constructed = std::is_same_v<T, F>;
     copy_operands({exec.impl_executor(), given}, operand_of(to), operand_of(from), assign, MayStage);
   }
 }
