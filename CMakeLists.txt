@@ -17,7 +17,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(granum_warnings -Wall -Wextra -Wshadow -Wpedantic $<$<BOOL:${GRANUM_WERROR}>:-Werror>)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/host/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/host/*.cpp src/profile/*.cpp)
 add_library(kokkos ${sources})
 foreach(name IN ITEMS kokkos kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
   add_library(Kokkos::${name} ALIAS kokkos)

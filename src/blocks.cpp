@@ -195,7 +195,7 @@ Place resolved(Place place, std::string_view label) {
 }
 
 bool is_cached(MemoryKind kind, std::size_t bytes) {
-  return kind != MemoryKind::host || bytes >= smallest_cached_host_block;
+  return !runs_plain && (kind != MemoryKind::host || bytes >= smallest_cached_host_block);
 }
 
 // A reused block would hide a use after free from these tools, and a rounded size an overrun.

@@ -61,14 +61,14 @@ Route route_within(Order order, const Operand& view, bool sequential) {
 
 class ReportedCopy {
  public:
-  ReportedCopy(const Operand& to, const Operand& from, const char* from_label)
+  ReportedCopy(const Operand& to, const Operand& from, const char* from_label, Executor runner)
       : reported_(tools_listening && !in_host_kernel()) {
     if (!reported_) return;
     std::size_t bytes = to.element_bytes;
     for (int r = 0; r < to.rank; ++r) bytes *= to.extent[r];
     const bool to_scalar = to.rank == 0 && to.owner == nullptr && to.kind == MemoryKind::host;
     report_copy_begin({space_name(to.kind), to_scalar ? "Scalar" : label_of(to.owner), to.data},
-                      {space_name(from.kind), from_label, from.data}, bytes);
+                      {space_name(from.kind), from_label, from.data}, bytes, runner);
   }
   ~ReportedCopy() {
     if (reported_) report_copy_end();
@@ -125,9 +125,9 @@ void run_fill(const Route& route, const Operand& to, const void* value, ElementA
 class ElementKernel {
  public:
   ElementKernel(const char* what, const Operand& view, const char* how, Executor executor)
-      : activity_(Activity::parallel_for,
-                  tools_listening ? std::string("Kokkos::View::") + what + " [" + label_of(view.owner) + "]" + how : "",
-                  tools_listening ? tool_id(executor) : 0) {}
+      : activity_(Activity::parallel_for, {executor, tools_listening ? std::string("Kokkos::View::") + what + " [" +
+                                                                           label_of(view.owner) + "]" + how
+                                                                     : ""}) {}
 
  private:
   ScopedActivity activity_;
@@ -169,7 +169,7 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
   const bool same = to.data == from.data && to.element_bytes == from.element_bytes &&
                     std::equal(to.stride, to.stride + to.rank, from.stride);
   if (same || !has_elements(to) || !has_elements(from)) {
-    const ReportedCopy report(to, from, label_of(from.owner));
+    const ReportedCopy report(to, from, label_of(from.owner), Executor());
     if (!order.given && !in_host_kernel()) Kokkos::fence("Kokkos::deep_copy: there is nothing to copy");
     return;
   }
@@ -190,7 +190,7 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
                                     (to.kind == MemoryKind::managed && from.kind == MemoryKind::host)));
   const bool inward = from.kind == MemoryKind::host || from.kind == MemoryKind::pinned;
   const Route route(order, crosses || copy_runs_on_gpu(to.kind, from.kind, is_gpu(order.executor)), inward ? to : from);
-  const ReportedCopy report(to, from, label_of(from.owner));
+  const ReportedCopy report(to, from, label_of(from.owner), route.runner());
   constexpr std::string_view label = "Kokkos::deep_copy: around the copy";
   if (!crosses) {
     run_ordered_copy(route, walk, assign, false, label);
@@ -204,12 +204,13 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
 
 void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign) {
   require_initialized("deep_copy", label_of(to.owner));
-  const ReportedCopy report(to, repeated(value, to), "Scalar");
   if (!has_elements(to)) {
+    const ReportedCopy report(to, repeated(value, to), "Scalar", Executor());
     if (!order.given && !in_host_kernel()) Kokkos::fence("Kokkos::deep_copy: there is nothing to fill");
     return;
   }
   const Route route = route_within(order, to, false);
+  const ReportedCopy report(to, repeated(value, to), "Scalar", route.runner());
   route.wait_before("Kokkos::deep_copy: before the fill");
   run_fill(route, to, value, assign, false);
   route.wait_after("Kokkos::deep_copy: after the fill");
@@ -257,7 +258,7 @@ void copy_common(Order order, bool sequential, Operand to, Operand from, Element
   for (int r = 0; r < to.rank; ++r) to.extent[r] = from.extent[r] = std::min(to.extent[r], from.extent[r]);
   const Route route = route_within(order, to, sequential);
   if (!has_elements(to) || !has_elements(from)) return route.wait_after("Kokkos::resize: the elements are ready");
-  const ReportedCopy report(to, from, label_of(from.owner));
+  const ReportedCopy report(to, from, label_of(from.owner), route.runner());
   run_ordered_copy(route, walk_over(to, from), assign, sequential, "Kokkos::resize: around the copy");
 }
 

@@ -14,6 +14,7 @@
 #include "checked/checked.hpp"
 #include "gpu/device.hpp"
 #include "host/workers.hpp"
+#include "settings.hpp"
 
 namespace granum::detail {
 namespace {
@@ -83,6 +84,7 @@ int count_devices() noexcept {
 
 void start_backends(int threads, [[maybe_unused]] int device) {
   if constexpr (is_checked) checked::read_settings();
+  runs_plain = switch_variable("GRANUM_PLAIN");
   start_cache();
   host::start(threads);
   if constexpr (has_gpu) gpu::start(device);

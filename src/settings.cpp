@@ -77,11 +77,11 @@ struct Input {
     return *number;
   }
 
-  bool boolean() const {
+  bool boolean(const std::string& other_values = "") const {
     const std::string word = lowered(trimmed(value.value_or("true")));
     if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
     if (word == "false" || word == "no" || word == "off" || word == "0") return false;
-    reject("true, yes, on, 1, false, no, off or 0", "true");
+    reject(other_values + "true, yes, on, 1, false, no, off or 0", "true");
   }
 
   std::string text(const char* example) const {
@@ -209,6 +209,17 @@ Settings finish(const Draft& draft) {
   return settings;
 }
 
+std::optional<int> rank_in(std::initializer_list<const char*> variables) {
+  for (const char* name : variables) {
+    std::string_view rest = variable(name);
+    if (rest.empty()) continue;
+    const std::optional<int> rank = take_integer(rest);
+    if (rank && *rank >= 0 && rest.empty()) return rank;
+    warn("initialize: %s=\"%s\" is no rank and is ignored; set it to a whole number from 0", name, std::getenv(name));
+  }
+  return {};
+}
+
 }  // namespace
 
 Settings resolve_settings(int& argc, char* argv[]) {
@@ -251,9 +262,9 @@ Settings resolve_settings(const Settings& given) {
   return finish(draft);
 }
 
-bool switch_variable(const char* name) {
+bool switch_variable(const char* name, const char* other_values) {
   Draft unused;
-  return !variable(name).empty() && Input{name, variable(name), unused}.boolean();
+  return !variable(name).empty() && Input{name, variable(name), unused}.boolean(other_values);
 }
 
 std::optional<int> integer_variable(const char* name, int low, int high, const char* example) {
@@ -264,6 +275,10 @@ std::optional<int> integer_variable(const char* name, int low, int high, const c
   if (!draft.warnings.empty()) input.reject("a whole number alone", example);
   return number;
 }
+
+bool runs_plain = false;
+
+std::string text_variable(const char* name) { return std::string(variable(name)); }
 
 std::vector<std::string> list_variable(const char* name) {
   std::vector<std::string> items;
@@ -293,15 +308,12 @@ std::vector<int> visible_devices(int count, const char* list) {
 }
 
 std::optional<int> local_mpi_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                           "SLURM_LOCALID", "PMI_LOCAL_RANK"}) {
-    std::string_view rest = variable(name);
-    if (rest.empty()) continue;
-    const std::optional<int> rank = take_integer(rest);
-    if (rank && *rank >= 0 && rest.empty()) return rank;
-    warn("initialize: %s=\"%s\" is no rank and is ignored; set it to a whole number from 0", name, std::getenv(name));
-  }
-  return {};
+  return rank_in({"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID",
+                  "PMI_LOCAL_RANK"});
+}
+
+std::optional<int> world_mpi_rank() {
+  return rank_in({"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"});
 }
 
 int local_mpi_ranks() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <granum/base/failure.hpp>
+#include <granum/runtime/instance.hpp>
 #include <granum/runtime/startup.hpp>
 
 namespace granum::detail {
@@ -16,5 +17,8 @@ void stop_tools();
 
 // Whether kernels and regions are fenced, so that a tool's clock sees their whole run.
 extern bool tool_needs_fences;
+
+// While a begin hook runs: the instance that does the work, or null. A hook gets only its id, which leads to no stream.
+const Executor* reported_executor();
 
 }  // namespace granum::detail

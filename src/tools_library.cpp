@@ -8,6 +8,7 @@
 #include <granum/runtime/instance.hpp>
 #include <granum/runtime/tools.hpp>
 
+#include "profile/profiler.hpp"
 #include "tools.hpp"
 
 namespace granum::detail {
@@ -77,6 +78,7 @@ void fence_for_tool(std::uint32_t) { Kokkos::fence("Kokkos::Tools: Tool Requeste
 
 void start_tools(const Kokkos::InitializationSettings& settings, const char* program) {
   load_library(settings.get_tools_libs());
+  profile::install();
 
   // A hook may set others, so each is looked up just before its call.
   if (const auto init = get_callbacks().init) init(0, KOKKOSP_INTERFACE_VERSION, 0, nullptr);

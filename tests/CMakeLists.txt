@@ -57,8 +57,18 @@ if(NOT Kokkos_ENABLE_CUDA)
   endforeach()
 endif()
 
-add_test(NAME build.layers COMMAND ${CMAKE_COMMAND} -P tests/build/layers.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(build.layers PROPERTIES LABELS build)
+set(scripts layers)
+if(Kokkos_ENABLE_CUDA)
+  list(APPEND scripts kernel_count)
+else()
+  list(APPEND scripts header_lines)
+endif()
+foreach(script IN LISTS scripts)
+  add_test(NAME build.${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}
+            -DGENERATED=${PROJECT_BINARY_DIR}/include -P tests/build/${script}.cmake)
+  set_tests_properties(build.${script} PROPERTIES LABELS build)
+endforeach()
 
 # A client project starts from the same choices as this build.
 set(settings "")

@@ -3,6 +3,7 @@
 
 #include "gpu/device.hpp"
 #include "host/spin.hpp"
+#include "settings.hpp"
 
 namespace granum::detail::gpu {
 namespace {
@@ -113,7 +114,8 @@ void Launch::run(const void* driver, const void* functor) {
 
 // Polling the mailbox sees the result some microseconds before the stream would report the kernel's end.
 const void* Launch::collect() {
-  if (!rings_ || !instance_.device_state.limits.can_poll) driver::wait_for_stream(instance_.stream, label_);
+  if (!rings_ || runs_plain || !instance_.device_state.limits.can_poll)
+    driver::wait_for_stream(instance_.stream, label_);
   const std::atomic_ref tag(*reinterpret_cast<std::uint32_t*>(instance_.mailbox.data()));
   const auto delivered = [&] { return !rings_ || tag.load(std::memory_order_acquire) == instance_.stamp; };
   for (host::Spinner spinner; !delivered(); spinner.pause()) {

@@ -6,6 +6,7 @@
 #include <granum/base/failure.hpp>
 
 #include "gpu/device.hpp"
+#include "settings.hpp"
 
 namespace granum::detail::gpu {
 namespace {
@@ -107,6 +108,7 @@ TeamSizes size_teams(const League& league, const DeviceLimits& device, const Ker
 }  // namespace
 
 TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint32_t max_threads, uint32_t steps) {
+  if (runs_plain) steps = 1;
   const int last = box.rank - 1;
   uint64_t threads[Box::max_rank] = {};
   if (!take_given_tile(box, max_threads, instance_.device_state.limits.warp_width, threads))
@@ -194,7 +196,7 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
   const DeviceLimits& device = instance_.device_state.limits;
   const uint32_t warp = device.warp_width;
   const uint64_t count = count_cells(box, label_);
-  uint32_t items = scan_items(value.bytes);
+  uint32_t items = runs_plain ? 1 : scan_items(value.bytes);
   while (items > 1 && count / scan_threads / items < 2UL * device.multiprocessors) items /= 2;
   // One block needs no look-back.
   lanes_ = count <= static_cast<uint64_t>(limits_->max_threads) ? round_up<uint32_t>(std::max<uint64_t>(count, 1), warp)

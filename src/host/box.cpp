@@ -6,6 +6,7 @@
 #include "host/barrier.hpp"
 #include "host/pieces.hpp"
 #include "host/workers.hpp"
+#include "settings.hpp"
 
 namespace granum::detail::host {
 namespace {
@@ -86,7 +87,7 @@ void run_box(const Dispatch& dispatch, const Box& box, BoxLoop loop, const void*
   const Pieces pieces(units.count(), workers.count(), box.dealing, partials);
   const PartialResults results(partials, kernel, pieces.count(), dispatch.label);
   // One thread adds in index order, like a plain loop.
-  const bool any_order = workers.count() > 1;
+  const bool any_order = workers.count() > 1 && !runs_plain;
   const auto run_piece = [&](std::uint64_t piece) {
     units.for_each_box(pieces.begin(piece), pieces.end(piece), [&](const std::int64_t* begin, const std::int64_t* end) {
       loop(kernel, begin, end, results[piece], any_order);

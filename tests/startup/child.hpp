@@ -18,11 +18,27 @@ namespace test {
 
 // Hides the settings of whoever runs the tests.
 inline void clear_environment() {
-  for (const char* name :
-       {"KOKKOS_NUM_THREADS", "KOKKOS_DEVICE_ID", "KOKKOS_MAP_DEVICE_ID_BY", "KOKKOS_DISABLE_WARNINGS",
-        "KOKKOS_PRINT_CONFIGURATION", "KOKKOS_TUNE_INTERNALS", "KOKKOS_TOOLS_LIBS", "KOKKOS_TOOLS_ARGS",
-        "KOKKOS_TOOLS_HELP", "KOKKOS_PROFILE_LIBRARY", "KOKKOS_VISIBLE_DEVICES", "OMPI_COMM_WORLD_LOCAL_RANK",
-        "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID", "PMI_LOCAL_RANK", "GRANUM_CACHE_MB"})
+  for (const char* name : {"KOKKOS_NUM_THREADS",
+                           "KOKKOS_DEVICE_ID",
+                           "KOKKOS_MAP_DEVICE_ID_BY",
+                           "KOKKOS_DISABLE_WARNINGS",
+                           "KOKKOS_PRINT_CONFIGURATION",
+                           "KOKKOS_TUNE_INTERNALS",
+                           "KOKKOS_TOOLS_LIBS",
+                           "KOKKOS_TOOLS_ARGS",
+                           "KOKKOS_TOOLS_HELP",
+                           "KOKKOS_PROFILE_LIBRARY",
+                           "KOKKOS_VISIBLE_DEVICES",
+                           "OMPI_COMM_WORLD_LOCAL_RANK",
+                           "MV2_COMM_WORLD_LOCAL_RANK",
+                           "MPI_LOCALRANKID",
+                           "SLURM_LOCALID",
+                           "PMI_LOCAL_RANK",
+                           "GRANUM_CACHE_MB",
+                           "GRANUM_PLAIN",
+                           "GRANUM_PROFILE",
+                           "OMPI_COMM_WORLD_RANK",
+                           "SLURM_PROCID"})
     unsetenv(name);
 }
 

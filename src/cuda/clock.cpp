@@ -1,0 +1,121 @@
+// The profiler's GPU clock, from CUDA events, and its labels for Nsight. Errors are left for the program to meet.
+#include <cuda_runtime_api.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <algorithm>
+#include <list>
+#include <map>
+
+#include "gpu/device.hpp"
+#include "profile/gpu_clock.hpp"
+
+namespace granum::detail::profile::gpu_clock {
+namespace {
+
+struct Queued {
+  Span span;
+  cudaEvent_t begin;
+  cudaEvent_t end;
+};
+
+class DeviceClock {
+ public:
+  cudaEvent_t record(cudaStream_t stream) {
+    cudaEvent_t event = nullptr;
+    if (spare_.empty()) {
+      cudaEventCreate(&event);
+    } else {
+      event = spare_.back();
+      spare_.pop_back();
+    }
+    cudaEventRecord(event, stream);
+    return event;
+  }
+
+  // A stream holds only so many launches before the host has to wait, which bounds each queue.
+  std::vector<Span> add(Queued queued) {
+    std::list<Queued>& queue = queues_[queued.span.instance];
+    queue.push_back(std::move(queued));
+    std::vector<Span> done;
+    for (; !queue.empty() && cudaEventQuery(queue.front().end) != cudaErrorNotReady; queue.pop_front())
+      done.push_back(read(queue.front()));
+    return done;
+  }
+
+  void finish(std::vector<Span>& done) {
+    for (auto& [instance, queue] : queues_) {
+      for (Queued& queued : queue) {
+        cudaEventSynchronize(queued.end);
+        done.push_back(read(queued));
+      }
+    }
+    for (cudaEvent_t event : spare_) cudaEventDestroy(event);
+    if (last_end_ != nullptr) cudaEventDestroy(last_end_);
+  }
+
+ private:
+  static double seconds_between(cudaEvent_t from, cudaEvent_t to) {
+    float milliseconds = 0;
+    cudaEventElapsedTime(&milliseconds, from, to);
+    return milliseconds / 1e3;
+  }
+
+  // Events give only differences, in single precision, so each span is placed after the last one read. No work starts
+  // before the host has queued it, which ties the two clocks together.
+  Span read(Queued& queued) {
+    Span span = std::move(queued.span);
+    if (last_end_ != nullptr) {
+      span.start = std::max(span.start, last_end_time_ + seconds_between(last_end_, queued.begin));
+      spare_.push_back(last_end_);
+    }
+    span.seconds = seconds_between(queued.begin, queued.end);
+    spare_.push_back(queued.begin);
+    last_end_ = queued.end;
+    last_end_time_ = span.start + span.seconds;
+    return span;
+  }
+
+  std::map<std::uint32_t, std::list<Queued>> queues_;
+  std::vector<cudaEvent_t> spare_;
+  cudaEvent_t last_end_ = nullptr;
+  double last_end_time_ = 0;
+};
+
+// Never destroyed, because the library may stop after static objects have.
+std::map<int, DeviceClock>& clocks() {
+  static auto& by_device = *new std::map<int, DeviceClock>;
+  return by_device;
+}
+
+cudaStream_t stream_of(const gpu::Instance& instance) { return reinterpret_cast<cudaStream_t>(instance.stream); }
+
+}  // namespace
+
+void push_label(const char* label) { nvtxRangePushA(label); }
+void pop_label() { nvtxRangePop(); }
+
+Mark* start(Executor executor) {
+  const gpu::Instance& instance = gpu::instance_of({executor, "GRANUM_PROFILE"});
+  const gpu::OnDevice scope(instance.device);
+  // Asking after a captured event would end the program's capture.
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  if (cudaStreamIsCapturing(stream_of(instance), &capture) != cudaSuccess || capture != cudaStreamCaptureStatusNone)
+    return nullptr;
+  return reinterpret_cast<Mark*>(clocks()[instance.device].record(stream_of(instance)));
+}
+
+std::vector<Span> stop(Executor executor, Mark* started, Span span) {
+  const gpu::Instance& instance = gpu::instance_of({executor, "GRANUM_PROFILE"});
+  const gpu::OnDevice scope(instance.device);
+  DeviceClock& clock = clocks()[instance.device];
+  return clock.add({std::move(span), reinterpret_cast<cudaEvent_t>(started), clock.record(stream_of(instance))});
+}
+
+std::vector<Span> finish() {
+  std::vector<Span> done;
+  for (auto& [device, clock] : clocks()) clock.finish(done);
+  clocks().clear();
+  return done;
+}
+
+}  // namespace granum::detail::profile::gpu_clock

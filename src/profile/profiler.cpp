@@ -1,0 +1,174 @@
+// The built-in profiler's hooks, which turn events into spans.
+#include "profile/profiler.hpp"
+
+#include <atomic>
+#include <cstdio>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include <granum/base/timer.hpp>
+#include <granum/runtime/tools.hpp>
+
+#include "profile/gpu_clock.hpp"
+#include "profile/summary.hpp"
+#include "profile/trace.hpp"
+#include "settings.hpp"
+#include "tools.hpp"
+
+namespace granum::detail::profile {
+namespace {
+
+namespace Hooks = Kokkos::Tools::Experimental;
+using Kokkos::Tools::SpaceHandle;
+
+struct Profiler {
+  void add(const Span& span) {
+    summary.add(span);
+    if (trace) trace->add(span);
+  }
+
+  const Kokkos::Timer clock;
+  const std::optional<int> rank = world_mpi_rank();
+  std::mutex mutex;
+  Summary summary;
+  std::optional<Trace> trace;
+};
+
+Profiler* profiler = nullptr;
+
+// A span that has begun, on top of those that enclose it. A plain list, because the main thread's thread_local
+// containers are gone before an atexit handler can finalize.
+struct Open {
+  Span span;
+  Open* outer;
+  Executor executor = {};
+  gpu_clock::Mark* started = nullptr;
+};
+thread_local Open* innermost = nullptr;
+
+unsigned thread_number() {
+  static std::atomic<unsigned> next;
+  thread_local const unsigned number = next++;
+  return number;
+}
+
+void begin(Kind kind, std::string name, std::uint32_t instance) {
+  innermost = new Open{{kind, std::move(name), instance, thread_number(), profiler->clock.seconds()}, innermost};
+  if constexpr (gpu_clock::exists) {
+    gpu_clock::push_label(innermost->span.name.c_str());
+    const Executor* const executor = reported_executor();
+    if (kind == Kind::fence || executor == nullptr || executor->backend != Backend::gpu || Kokkos::device_id() < 0)
+      return;
+    innermost->executor = *executor;
+    const std::lock_guard lock(profiler->mutex);
+    innermost->started = gpu_clock::start(*executor);
+  }
+}
+
+void end(Kind kind) {
+  // A program may pop a region that it never pushed, or replace one hook of a pair.
+  if (innermost == nullptr || innermost->span.kind != kind) return;
+  const std::unique_ptr<Open> open(std::exchange(innermost, innermost->outer));
+  open->span.seconds = profiler->clock.seconds() - open->span.start;
+  const std::lock_guard lock(profiler->mutex);
+  if constexpr (gpu_clock::exists) {
+    gpu_clock::pop_label();
+    if (open->started != nullptr) {
+      for (const Span& done : gpu_clock::stop(open->executor, open->started, std::move(open->span)))
+        profiler->add(done);
+      return;
+    }
+  }
+  profiler->add(open->span);
+}
+
+template <Kind K>
+void on_begin(const char* label, std::uint32_t instance, std::uint64_t*) {
+  begin(K, label, instance);
+}
+template <Kind K, class... Id>
+void on_end(Id...) {
+  end(K);
+}
+
+void on_copy(SpaceHandle to_space, const char* to, const void*, SpaceHandle from_space, const char* from, const void*,
+             std::uint64_t bytes) {
+  const Executor* const executor = reported_executor();
+  begin(Kind::copy, std::string(from) + " to " + to, tool_id(executor != nullptr ? *executor : Executor()));
+  // A fill is reported as a copy from this label, and moves one value.
+  if (std::string_view(from) == "Scalar") return;
+  const std::lock_guard lock(profiler->mutex);
+  profiler->summary.add_copy(from_space.name, to_space.name, bytes);
+}
+
+void on_allocate(SpaceHandle space, const char* label, const void*, std::uint64_t bytes) {
+  const std::lock_guard lock(profiler->mutex);
+  profiler->summary.allocate(space.name, label, bytes);
+}
+
+void on_deallocate(SpaceHandle space, const char*, const void*, std::uint64_t bytes) {
+  const std::lock_guard lock(profiler->mutex);
+  profiler->summary.deallocate(space.name, bytes);
+}
+
+void on_finalize() {
+  while (innermost != nullptr) end(innermost->span.kind);
+  const std::unique_ptr<Profiler> ending(std::exchange(profiler, nullptr));
+  if constexpr (gpu_clock::exists)
+    for (const Span& done : gpu_clock::finish()) ending->add(done);
+  const std::string whose = ending->rank ? " of rank " + std::to_string(*ending->rank) : "";
+  std::fprintf(stderr, "\nGranum's profile%s, over %.3f s\n%s", whose.c_str(), ending->clock.seconds(),
+               ending->summary.text().c_str());
+}
+
+}  // namespace
+
+const char* backend_of(std::uint32_t instance) {
+  switch (Hooks::identifier_from_devid(instance).type) {
+    case Hooks::DeviceType::Serial:
+      return "Serial";
+    case Hooks::DeviceType::OpenMP:
+      return "OpenMP";
+    case Hooks::DeviceType::Threads:
+      return "Threads";
+    case Hooks::DeviceType::Cuda:
+      return is_checked ? "Checked" : "Cuda";
+    default:
+      return "Unknown";
+  }
+}
+
+void install() {
+  std::filesystem::path path = text_variable("GRANUM_PROFILE");
+  const bool traces = path.extension() == ".json";
+  if (!traces && !switch_variable("GRANUM_PROFILE", "a file name that ends in .json, or ")) return;
+  if (Kokkos::Tools::profileLibraryLoaded())
+    return warn("initialize: GRANUM_PROFILE is ignored, because another tool has the hooks; use one at a time");
+
+  profiler = new Profiler;
+  if (traces) {
+    if (profiler->rank) path.replace_extension(std::to_string(*profiler->rank) + ".json");
+    profiler->trace.emplace(path, profiler->rank.value_or(0));
+  }
+  Hooks::set_request_tool_settings_callback(
+      [](std::uint32_t, Hooks::ToolSettings* wishes) { wishes->requires_global_fencing = false; });
+  Hooks::set_begin_parallel_for_callback(on_begin<Kind::parallel_for>);
+  Hooks::set_end_parallel_for_callback(on_end<Kind::parallel_for>);
+  Hooks::set_begin_parallel_reduce_callback(on_begin<Kind::parallel_reduce>);
+  Hooks::set_end_parallel_reduce_callback(on_end<Kind::parallel_reduce>);
+  Hooks::set_begin_parallel_scan_callback(on_begin<Kind::parallel_scan>);
+  Hooks::set_end_parallel_scan_callback(on_end<Kind::parallel_scan>);
+  Hooks::set_begin_fence_callback(on_begin<Kind::fence>);
+  Hooks::set_end_fence_callback(on_end<Kind::fence>);
+  Hooks::set_push_region_callback([](const char* name) { begin(Kind::region, name, 0); });
+  Hooks::set_pop_region_callback(on_end<Kind::region>);
+  Hooks::set_begin_deep_copy_callback(on_copy);
+  Hooks::set_end_deep_copy_callback(on_end<Kind::copy>);
+  Hooks::set_allocate_data_callback(on_allocate);
+  Hooks::set_deallocate_data_callback(on_deallocate);
+  Hooks::set_finalize_callback(on_finalize);
+}
+
+}  // namespace granum::detail::profile

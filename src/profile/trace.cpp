@@ -1,0 +1,89 @@
+// Writes a timeline in the Trace Event format, which Perfetto opens.
+#include "profile/trace.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <iomanip>
+#include <string_view>
+
+#include <granum/base/failure.hpp>
+#include <granum/runtime/tools.hpp>
+
+namespace granum::detail::profile {
+namespace {
+
+// Above every instance's tool id.
+constexpr std::uint32_t first_thread_track = 1U << 28;
+
+// The length of the UTF-8 character that starts `text`, or 0 if it is malformed.
+std::size_t character_length(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text[0]);
+  const auto length = static_cast<std::size_t>(std::countl_one(first));
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  std::uint32_t code = first & 0x7FU >> length;
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xC0) != 0x80) return 0;
+    code = code << 6 | (next & 0x3F);
+  }
+  constexpr std::uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+  return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
+}
+
+std::string json_string(std::string_view text) {
+  std::string json = "\"";
+  for (std::size_t length = 0; !text.empty(); text.remove_prefix(std::max<std::size_t>(length, 1))) {
+    length = character_length(text);
+    const auto first = static_cast<unsigned char>(text[0]);
+    if (length == 0)
+      json += "\\ufffd";
+    else if (first < ' ' || first == '"' || first == '\\')
+      json += {'\\', 'u', '0', '0', "012345"[first / 16], "0123456789abcdef"[first % 16]};
+    else
+      json += text.substr(0, length);
+  }
+  return json + '"';
+}
+
+std::string instance_name(std::uint32_t instance) {
+  const auto id = Kokkos::Tools::Experimental::identifier_from_devid(instance);
+  const bool on_gpu = id.type == Kokkos::Tools::Experimental::DeviceType::Cuda;
+  return backend_of(instance) + (on_gpu ? " device " + std::to_string(id.device_id) : "") + " instance " +
+         std::to_string(id.instance_id);
+}
+
+}  // namespace
+
+Trace::Trace(std::string path, int rank) : path_(std::move(path)), rank_(rank), file_(path_) {
+  if (!file_)
+    fail("initialize: GRANUM_PROFILE cannot write \"%s\" (%s); name a file in a folder that you may write to",
+         path_.c_str(), std::strerror(errno));
+  // The program's locale may write a comma for the point.
+  file_.imbue(std::locale::classic());
+  file_ << std::fixed << std::setprecision(3) << R"([{"ph":"M","name":"process_name","pid":)" << rank_
+        << R"(,"args":{"name":"Rank )" << rank_ << "\"}}";
+}
+
+Trace::~Trace() {
+  file_ << "]\n";
+  file_.close();
+  if (!file_) warn("finalize: the timeline \"%s\" is cut short; see whether its disk is full", path_.c_str());
+}
+
+// Regions and fences are a host thread's doing. All else is an instance's.
+void Trace::add(const Span& span) {
+  const bool on_thread = span.kind == Kind::region || span.kind == Kind::fence;
+  const std::uint32_t track = on_thread ? first_thread_track + span.thread : span.instance;
+  if (tracks_.insert(track).second)
+    file_ << ",\n"
+          << R"({"ph":"M","name":"thread_name","pid":)" << rank_ << R"(,"tid":)" << track << R"(,"args":{"name":)"
+          << json_string(on_thread ? "Host thread " + std::to_string(span.thread) : instance_name(track)) << "}}";
+  file_ << ",\n"
+        << R"({"ph":"X","name":)" << json_string(span.name) << R"(,"cat":")" << kind_names[static_cast<int>(span.kind)]
+        << R"(","pid":)" << rank_ << R"(,"tid":)" << track << R"(,"ts":)" << span.start * 1e6 << R"(,"dur":)"
+        << span.seconds * 1e6 << '}';
+}
+
+}  // namespace granum::detail::profile

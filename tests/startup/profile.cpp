@@ -1,0 +1,103 @@
+// The built-in profiler, and the switch that makes the library run plainly.
+#include <gmock/gmock.h>
+
+#include <Kokkos_Core.hpp>
+#include <granum/resources.hpp>
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
+#include "child.hpp"
+
+namespace {
+
+using namespace test;
+using testing::HasSubstr;
+
+struct Nothing {
+  KOKKOS_FUNCTION void operator()(int) const {}
+  KOKKOS_FUNCTION void operator()(int, int&) const {}
+};
+
+template <class Exec>
+void work_on(const std::string& label) {
+  const Kokkos::Profiling::ScopedRegion region("solve");
+  const Kokkos::View<int*, Exec> large("large", 1 << 18);
+  for (int i = 0; i < 3; ++i) static_cast<void>(Kokkos::View<int*, Exec>("brief", 1 << 17));
+  for (int i = 0; i < 7; ++i) Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec>(0, 10), Nothing());
+  int sum = 0;
+  Kokkos::parallel_reduce("total", Kokkos::RangePolicy<Exec>(0, 10), Nothing(), sum);
+  Kokkos::deep_copy(large, 1);
+  Kokkos::deep_copy(Kokkos::subview(large, std::pair(0, 256)), Kokkos::View<int*, Kokkos::HostSpace>("source", 256));
+  Exec().fence("my fence");
+}
+
+void profile_work(const std::string& setting, const std::string& label = "step") {
+  setenv("GRANUM_PROFILE", setting.c_str(), 1);
+  const Kokkos::ScopeGuard guard;
+  if (Kokkos::num_devices() != 0)
+    work_on<Kokkos::DefaultExecutionSpace>(label);
+  else
+    work_on<Kokkos::DefaultHostExecutionSpace>(label);
+}
+
+TEST(Profile, CountsWhatAProgramDoes) {
+  expect_output(
+      "Kernels.* 7 [^\n]* for step\n.*Copies.* source to large\n.*Regions.* 1 [^\n]* solve\n.*Fences.* my fence\n"
+      ".*Bytes moved\n +1.0 KiB  Host to [A-Za-z]+, in 1 copy\n.*: 1.5 MiB\n +1.0 MiB  large\n +512.0 KiB  brief\n",
+      [] { profile_work(" On "); });
+}
+
+TEST(Profile, IsOffUnlessAskedForInAKnownWay) {
+  expect_silence([] { profile_work("0"); });
+  expect_abort("GRANUM_PROFILE=\"trace.txt\" needs a file name that ends in .json", [] { profile_work("trace.txt"); });
+  expect_abort("cannot write \"no/such/folder.json\"", [] { profile_work("no/such/folder.json"); });
+}
+
+TEST(Profile, EachRanksTimelineKeepsALabelAsText) {
+  expect_output("of rank 3.* for \"\\},\\?", [] {
+    setenv("OMPI_COMM_WORLD_RANK", "3", 1);
+    const std::string stem = testing::TempDir() + "granum_trace_" + std::to_string(getpid());
+    profile_work(stem + ".json", "\"},\n\\ \xC3\xA9 \xFF \xC0\x80 \xE2\x82");
+    std::ifstream file(stem + ".3.json");
+    const std::string trace(std::istreambuf_iterator<char>(file), {});
+    std::filesystem::remove(stem + ".3.json");
+    EXPECT_THAT(trace, HasSubstr(R"("name":"\u0022},\u000a\u005c )"
+                                 "\xC3\xA9"
+                                 R"( \ufffd \ufffd\ufffd \ufffd\ufffd","cat":"for","pid":3)"));
+    EXPECT_THAT(trace,
+                testing::AllOf(testing::StartsWith("[{"), testing::EndsWith("}]\n"), HasSubstr(" instance 1\"")));
+  });
+}
+
+TEST(Profile, EndlessLabelsShareOneRow) {
+  expect_output(" 904 [^\n]* \\(further labels\\)\n.*\\(all shorter ones\\)", [] {
+    setenv("GRANUM_PROFILE", "1", 1);
+    const Kokkos::ScopeGuard guard;
+    for (int step = 0; step < 5000; ++step) {
+      const Kokkos::Profiling::ScopedRegion region("step " + std::to_string(step));
+      // Makes the shared row the longest.
+      if (step == 4999) usleep(200'000);
+    }
+    Kokkos::Profiling::popRegion();
+  });
+}
+
+struct AddHalfUlps {
+  KOKKOS_FUNCTION void operator()(int i, double& sum) const { sum += i == 0 ? 1 : i < 500 ? 0x1p-53 : 0; }
+};
+
+TEST(Plain, NothingIsCachedAndAThreadAddsInOrder) {
+  expect_silence([] {
+    setenv("GRANUM_PLAIN", "1", 1);
+    const Kokkos::ScopeGuard guard(Kokkos::InitializationSettings().set_num_threads(2));
+    static_cast<void>(Kokkos::View<int*, Kokkos::HostSpace>("2 MiB", 1 << 19));
+    EXPECT_EQ(granum::memory_use(Kokkos::HostSpace()).cached, 0);
+    double sum = 0;
+    Kokkos::parallel_reduce(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 1000), AddHalfUlps(), sum);
+    EXPECT_EQ(sum, 1);
+  });
+}
+
+}  // namespace
