@@ -1,11 +1,14 @@
 // Heat spreading through a cube whose faces are held at zero, by explicit finite differences.
-// It checks itself against the analytic solution and prints the memory bandwidth that it reached.
+// It checks itself against the analytic solution, prints the memory bandwidth that it reached, and draws the middle
+// plane as heat.ppm.
 //
 //     heat [points along an edge] [time steps]
 #include <Kokkos_Core.hpp>
 
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <utility>
 
 namespace {
@@ -26,6 +29,22 @@ void advance(const Box& interior, const Field& next, const Field& now, double ra
                                   now(i, j, k - 1) + now(i, j, k + 1);
         next(i, j, k) = now(i, j, k) + rate * (neighbours - 6 * now(i, j, k));
       });
+}
+
+// From black at 0 through red and yellow to white at 1.
+void draw(const Field& field, const std::filesystem::path& path) {
+  const int n = field.extent_int(0);
+  const Kokkos::View<double**> plane("middle plane", n, n);
+  Kokkos::deep_copy(plane, Kokkos::subview(field, Kokkos::ALL, Kokkos::ALL, n / 2));
+  const auto heat = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), plane);
+
+  std::ofstream picture(path, std::ios::binary);
+  picture << "P6 " << n << ' ' << n << " 255\n";
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < n; ++j)
+      for (int colour = 0; colour < 3; ++colour)
+        picture.put(static_cast<char>(Kokkos::lround(255 * Kokkos::clamp(3 * heat(i, j) - colour, 0.0, 1.0))));
+  std::printf("%s %s\n", picture.flush() ? "drew" : "could not write", std::filesystem::absolute(path).c_str());
 }
 
 bool solve(int n, int steps) {
@@ -63,6 +82,7 @@ bool solve(int n, int steps) {
               seconds, bytes / seconds / 1e9);
   std::printf("peak %.6f, largest error %.2e, allowed %.2e: %s\n", amplitude, error, allowed,
               error <= allowed ? "right" : "WRONG");
+  draw(now, "heat.ppm");
   return error <= allowed;
 }
 

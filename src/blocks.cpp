@@ -132,8 +132,9 @@ class Cache {
   }
 
   void add(const Entry& entry) {
-    by_age_.push_back(entry);
-    by_size_.emplace(key(by_age_.back()), std::prev(by_age_.end()));
+    Entries added{entry};
+    by_size_.emplace(key(entry), added.begin());
+    by_age_.splice(by_age_.end(), added);
     bytes_[static_cast<int>(entry.block.place.kind)] += entry.block.capacity;
   }
 
@@ -259,13 +260,17 @@ void release_block(const Block& block) noexcept {
   if (!is_cached(block.place.kind, block.capacity) || under_sanitizer()) return return_to_system(block);
   Cache::Entry entry{block, 0};
   if constexpr (has_gpu) entry.freed_at = gpu::idle_clock();
-  change_caches([&](Caches& all, Cache::Entries& evicted) {
-    Cache& cache = all.of(block.place);
-    const std::size_t limit = all.limit.value_or(cache.default_limit);
-    if (block.capacity > limit) return evicted.push_back(entry);
-    cache.add(entry);
-    cache.shrink(limit, evicted);
-  });
+  try {
+    change_caches([&](Caches& all, Cache::Entries& evicted) {
+      Cache& cache = all.of(block.place);
+      const std::size_t limit = all.limit.value_or(cache.default_limit);
+      if (block.capacity > limit) return evicted.push_back(entry);
+      cache.add(entry);
+      cache.shrink(limit, evicted);
+    });
+  } catch (const std::bad_alloc&) {
+    return_to_system(block);
+  }
 }
 
 void start_cache() {

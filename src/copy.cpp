@@ -220,15 +220,16 @@ void begin_lifetime(const Operand& view, std::size_t count, const Lifetime& life
   if (count == 0) return;
   const Operand flat{view.data, view.element_bytes, view.kind, view.owner, 1, {count}, {1}};
   const Route route = route_within(lifetime.order, flat, lifetime.sequential);
+  // Made first, since that may fail.
+  std::function<void()> destroy_elements;
+  if (lifetime.destroy.host != nullptr || lifetime.destroy.gpu != nullptr)
+    destroy_elements = [route, flat, action = lifetime.destroy, sequential = lifetime.sequential,
+                        instance = lifetime.instance != nullptr ? *lifetime.instance : Reference()] {
+      destroy(route, flat, action, sequential);
+    };
   construct(route, flat, lifetime);
   route.wait_after("Kokkos::View::initialization: the elements are ready");
-
-  if (lifetime.destroy.host == nullptr && lifetime.destroy.gpu == nullptr) return;
-  static_cast<const Allocation*>(view.owner)->destroy_elements =
-      [route, flat, action = lifetime.destroy, sequential = lifetime.sequential,
-       instance = lifetime.instance != nullptr ? *lifetime.instance : Reference()] {
-        destroy(route, flat, action, sequential);
-      };
+  if (destroy_elements) static_cast<const Allocation*>(view.owner)->destroy_elements = std::move(destroy_elements);
 }
 
 void construct_all(const Operand& view, const Lifetime& lifetime) {

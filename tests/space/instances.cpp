@@ -5,6 +5,7 @@
 #include <atomic>
 #include <thread>
 
+#include "support/crowd.hpp"
 #include "support/team_shapes.hpp"
 
 namespace {
@@ -89,6 +90,8 @@ TEST_EVERY_SPACE(Instances, HostThreadsShareOne) {
     Kokkos::fence();
   });
 }
+
+TEST_EVERY_SPACE(Instances, HostThreadsCrowd) { test::expect_a_crowd_to_work<Exec>(4000); }
 
 TEST_EVERY_SPACE(Instances, KernelsOfOneInstanceTakeTurns) {
   const View<int, Exec> count("count");

@@ -1,4 +1,6 @@
 // Views and kernels at the edges of the library's life, and on a machine with no GPU.
+#include <sched.h>
+
 #include <Kokkos_Core.hpp>
 #include <granum/resources.hpp>
 
@@ -32,6 +34,25 @@ TEST(Work, RanksOnOneNodeShareTheCachesBound) {
     const Kokkos::ScopeGuard guard;
     static_cast<void>(HostView("2 MiB", 1 << 19));
     EXPECT_EQ(granum::memory_use(Kokkos::HostSpace()).cached, 0);
+  });
+}
+
+struct MeetAtBarriers {
+  KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<Host>::member_type& team, int& meetings) const {
+    for (int round = 0; round < 20; ++round, ++meetings) team.team_barrier();
+  }
+};
+
+TEST(Work, SixteenThreadsShareOneCore) {
+  expect_silence([] {
+    cpu_set_t one_core;
+    CPU_ZERO(&one_core);
+    CPU_SET(sched_getcpu(), &one_core);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one_core, &one_core), 0);
+    const Kokkos::ScopeGuard guard(Kokkos::InitializationSettings().set_num_threads(16));
+    int meetings = 0;
+    Kokkos::parallel_reduce(Kokkos::TeamPolicy<Host>(2, granted(16)), MeetAtBarriers(), meetings);
+    EXPECT_EQ(meetings, 2 * granted(16) * 20);
   });
 }
 

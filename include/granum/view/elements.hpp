@@ -45,6 +45,20 @@ ElementAction assignment() {
     return EngineOn<OnGpu>::template element_action<Assign<OnGpu, To, From>>();
 }
 
+// Makes all the elements of a View, or none.
+template <class T>
+void construct_or_undo(char* to, std::size_t, const char*, std::size_t, std::size_t count) {
+  struct Made {
+    ~Made() {
+      while (count > 0) first[--count].~T();
+    }
+    T* first;
+    std::size_t count = 0;
+  } made{reinterpret_cast<T*>(to)};
+  for (; made.count < count; ++made.count) ::new (static_cast<void*>(made.first + made.count)) T();
+  made.count = 0;
+}
+
 // Whether a new element is a copy of one constant, so that making them is a fill.
 template <class T>
 inline constexpr bool starts_as_constant =
@@ -81,7 +95,13 @@ Lifetime lifetime_of(const O& options) {
     static const T value = T();
     lifetime.value = __builtin_addressof(value);
   } else {
-    lifetime.construct = EngineOn<on_gpu>::template element_action<Construct<on_gpu, T>>();
+    // One thread, so that it can take back what it has made when a constructor throws.
+    if constexpr (!on_gpu && !std::is_trivially_destructible_v<T> && !noexcept(T())) {
+      lifetime.sequential = true;
+      lifetime.construct.host = construct_or_undo<T>;
+    } else {
+      lifetime.construct = EngineOn<on_gpu>::template element_action<Construct<on_gpu, T>>();
+    }
     if constexpr (!std::is_trivially_destructible_v<T>)
       lifetime.destroy = EngineOn<on_gpu>::template element_action<Destroy<on_gpu, T>>();
   }
