@@ -63,14 +63,18 @@ set(scripts layers)
 if(Kokkos_ENABLE_CUDA)
   list(APPEND scripts kernel_count)
 else()
-  list(APPEND scripts header_lines)
+  list(APPEND scripts header_lines samples headers_alone)
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME build.${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}
-            -DGENERATED=${PROJECT_BINARY_DIR}/include -P tests/build/${script}.cmake)
+            -DCHECKED=${Kokkos_ENABLE_CHECKED} -DGENERATED=${PROJECT_BINARY_DIR}/include
+            -P tests/build/${script}.cmake)
   set_tests_properties(build.${script} PROPERTIES LABELS build)
 endforeach()
+if(NOT Kokkos_ENABLE_CUDA)
+  set_tests_properties(build.headers_alone PROPERTIES LABELS huge)
+endif()
 
 # A client project starts from the same choices as this build.
 set(settings "")

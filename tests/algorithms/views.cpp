@@ -87,6 +87,14 @@ TEST_EVERY_SPACE(Algorithms, RunsOfKeysMatchAPlainLoop) {
   }
 }
 
+// Checked would report a read of the last count.
+TEST_EVERY_SPACE(Algorithms, AnExclusiveScanLeavesItsLastItemUnread) {
+  const Kokkos::View<Number*, Exec> counts(Kokkos::view_alloc("counts", Kokkos::WithoutInitializing), 4);
+  Kokkos::deep_copy(Kokkos::subview(counts, std::pair(0, 3)), 5);
+  KE::exclusive_scan(Exec(), counts, counts, Number(1));
+  EXPECT_EQ(to_vector(counts), (Numbers{1, 6, 11, 16}));
+}
+
 TEST_EVERY_SPACE(Algorithms, BoundsMatchStd) {
   for (const int n : {0, 1, 2, 37, 1000}) {
     auto sorted = test::noisy_vector(n, 3, [](Number x) { return 1 + x % 50; });

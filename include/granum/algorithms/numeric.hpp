@@ -43,6 +43,14 @@ struct Seeded {
   Starts starts = {};
 };
 
+// No result of an exclusive scan depends on the last item, and programs that turn counts into offsets never write it.
+template <class T, class S>
+struct AllButLast {
+  KOKKOS_FUNCTION T operator[](Index i) const { return i == last ? items.init : items[i]; }
+  S items;
+  Index last;
+};
+
 template <class To>
 struct StoreThrough {
   KOKKOS_FUNCTION void operator()(Index i, const auto&, const auto& through) const { to[i] = through; }
@@ -72,7 +80,7 @@ template <class S, class T, class Join>
 KOKKOS_FUNCTION auto scan_before(const auto& on, const auto& in, const S& items, const auto& out, const T& init,
                                  const Join& join) {
   const StoreBefore<decltype(output_like(on, in, out)), T> store{output_like(on, in, out), init};
-  algo::scan<T>(on, in.size, Seeded<T, S, Join>{items, init, join}, join, store);
+  algo::scan<T>(on, in.size, AllButLast<T, Seeded<T, S, Join>>{{items, init, join}, in.size - 1}, join, store);
   return store.to + in.size;
 }
 

@@ -1,0 +1,10 @@
+# Checks that every header compiles alone.
+cmake_minimum_required(VERSION 3.25)
+
+file(GLOB_RECURSE headers include/*.hpp)
+list(FILTER headers EXCLUDE REGEX "/backend/cuda/")
+if(NOT CHECKED)
+  list(FILTER headers EXCLUDE REGEX "/(backend/checked|engine/gpu)/")
+endif()
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -w -Iinclude -I${GENERATED} -x c++ ${headers}
+                COMMAND_ERROR_IS_FATAL ANY)

@@ -1,0 +1,18 @@
+// What the manual's samples take as given.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+extern const int n, seed, step, steps;
+extern const Kokkos::DefaultExecutionSpace exec;
+extern Kokkos::View<double*> x, y, e, m, mass, mass_of_run;
+extern Kokkos::View<int*> bin, cell, cell_of_run, counts, id;
+extern Kokkos::View<double**> u, to, from;
+extern Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> pinned;
+extern Kokkos::View<double> norm;
+
+struct Update {
+  void operator()(int) const;
+  void operator()(int, double&) const;
+};
+extern const Update update_left, update_right, residual;
