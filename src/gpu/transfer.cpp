@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
+#include <list>
 #include <memory>
 
 #include "gpu/copy.hpp"
@@ -42,7 +43,7 @@ struct Staging {
 
 struct Idle {
   std::mutex mutex;
-  std::vector<std::unique_ptr<Staging>> sets;
+  std::list<Staging> sets;
 };
 
 // Never destroyed, because finalize may run from atexit.
@@ -57,34 +58,32 @@ class Stages {
   explicit Stages(int device) {
     const std::lock_guard lock(idle().mutex);
     auto& sets = idle().sets;
-    const auto found = std::find_if(sets.begin(), sets.end(), [&](const auto& set) { return set->device == device; });
-    if (found == sets.end()) {
-      set_ = std::make_unique<Staging>();
-      set_->device = device;
-    } else {
-      set_ = std::move(*found);
-      sets.erase(found);
-    }
+    const auto found = std::find_if(sets.begin(), sets.end(), [&](const auto& set) { return set.device == device; });
+    if (found == sets.end())
+      taken_.emplace_back().device = device;
+    else
+      taken_.splice(taken_.end(), sets, found);
   }
   ~Stages() {
     const std::lock_guard lock(idle().mutex);
-    idle().sets.push_back(std::move(set_));
+    idle().sets.splice(idle().sets.end(), taken_);
   }
   Stages(const Stages&) = delete;
   Stages& operator=(const Stages&) = delete;
 
   // The next in turn, once the GPU is done with it.
   Stage& next(const Walk& part) {
-    std::unique_ptr<Stage>& stage = set_->stages[set_->turn++ % stage_count];
+    Staging& set = taken_.front();
+    std::unique_ptr<Stage>& stage = set.stages[set.turn++ % stage_count];
     if (!stage) stage = std::make_unique<Stage>();
     driver::wait_for_event(stage->used);
     if (const std::size_t bytes = part.size() * part.to.element_bytes; stage->buffer.capacity() < bytes)
-      stage->buffer = Buffer({MemoryKind::pinned, set_->device}, std::bit_ceil(bytes), label);
+      stage->buffer = Buffer({MemoryKind::pinned, set.device}, std::bit_ceil(bytes), label);
     return *stage;
   }
 
  private:
-  std::unique_ptr<Staging> set_;
+  std::list<Staging> taken_;  // one set, in a list so that giving it back needs no memory
 };
 
 // Cuts a walk whose `to` side is the GPU's into parts that fit a stage. A short walk still makes several, so that the

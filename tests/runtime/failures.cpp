@@ -38,8 +38,8 @@ void use_memory(Kokkos::View<int*, Exec>& values, int n) {
 TEST_EVERY_SPACE(OutOfMemory, EachAllocationMayFail) {
   constexpr int n = 3000;
   long failures = 0;
-  // The first round lets the library keep its working memory, and fails nowhere.
-  for (long count = -1;; ++count) {
+  // The first rounds fail nowhere, and let the library make the staging buffers that it keeps.
+  for (long count = -4;; ++count) {
     granum::trim_cache();
     const auto before = bytes_in_use<Exec>();
     bool has_failed = false;
