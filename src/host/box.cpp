@@ -70,7 +70,7 @@ class Units {
     return cells;
   }
 
-  const Box& box_;
+  Box box_;
   std::uint64_t count_;
   bool tiled_ = false;
 };
@@ -88,23 +88,22 @@ void run_box(const Dispatch& dispatch, const Box& box, BoxLoop loop, const void*
   const PartialResults results(partials, kernel, pieces.count(), dispatch.label);
   // One thread adds in index order, like a plain loop.
   const bool any_order = workers.count() > 1 && !runs_plain;
-  const auto run_piece = [&](std::uint64_t piece) {
-    units.for_each_box(pieces.begin(piece), pieces.end(piece), [&](const std::int64_t* begin, const std::int64_t* end) {
-      loop(kernel, begin, end, results[piece], any_order);
-    });
+  alignas(64) std::atomic<std::uint64_t> next{static_cast<std::uint64_t>(workers.count())};
+  alignas(64) const auto work = [=, slots = results.slots(), &next](int rank) {
+    prefetch(kernel);
+    for (std::uint64_t piece = rank; piece < pieces.count();) {
+      void* const partial = slots[piece];
+      if (partial != nullptr) __builtin_prefetch(partial, 1);
+      units.for_each_box(
+          pieces.begin(piece), pieces.end(piece),
+          [&](const std::int64_t* begin, const std::int64_t* end) { loop(kernel, begin, end, partial, any_order); });
+      piece = pieces.dynamic() ? next.fetch_add(1, std::memory_order_relaxed) : pieces.count();
+    }
   };
-
-  if (pieces.count() == 1) {
-    run_piece(0);
-  } else if (pieces.count() > 1) {
-    alignas(64) std::atomic<std::uint64_t> next{static_cast<std::uint64_t>(workers.count())};
-    workers.run([&](int rank) {
-      for (std::uint64_t piece = rank; piece < pieces.count();) {
-        run_piece(piece);
-        piece = pieces.dynamic() ? next.fetch_add(1, std::memory_order_relaxed) : pieces.count();
-      }
-    });
-  }
+  if (pieces.count() <= 1)
+    work(0);
+  else
+    workers.run(work);
   results.finish();
 }
 

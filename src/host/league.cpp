@@ -27,6 +27,19 @@ void* const* show_to_team(Team* team, int rank, void* value) {
   return team->shown.data();
 }
 
+namespace {
+
+// The next piece, for a whole team.
+std::uint64_t claim(const Seat& seat, std::atomic<std::uint64_t>& next) {
+  std::uint64_t mine = seat.rank == 0 ? next.fetch_add(1, std::memory_order_relaxed) : 0;
+  if (seat.size == 1) return mine;
+  const std::uint64_t leaders = *static_cast<std::uint64_t*>(show_to_team(seat.team, seat.rank, &mine)[0]);
+  wait_for_team(seat.team);
+  return leaders;
+}
+
+}  // namespace
+
 TeamSizes team_sizes(Executor executor, const League& league) {
   int largest = Workers::available(instance_of({executor, "team_size_max"}));
   while (largest > 0 && (league.scratch_bytes(0, largest) > ample_scratch_bytes ||
@@ -65,22 +78,22 @@ void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop,
   }
 
   alignas(64) std::atomic<std::uint64_t> next{team_count};
-  const auto claim = [&](const Seat& seat) {
-    std::uint64_t mine = seat.rank == 0 ? next.fetch_add(1, std::memory_order_relaxed) : 0;
-    if (size == 1) return mine;
-    const std::uint64_t leaders = *static_cast<std::uint64_t*>(show_to_team(seat.team, seat.rank, &mine)[0]);
-    wait_for_team(seat.team);
-    return leaders;
-  };
-  const auto work = [&](int worker) {
+  alignas(64) const auto work = [=, &next, first_team = teams.data(), first_scratch = scratch.data(),
+                                 slots = results.slots(), league_size = league.size](int worker) {
     const std::size_t team = worker / size;
     if (team >= team_count) return;
-    char* const memory = scratch.data() + team * team_pitch;
-    const Seat seat{size > 1 ? &teams[team] : nullptr, worker % size,       size, league.size,
-                    {memory, memory + pitch[0]},       {bytes[0], bytes[1]}};
-    for (std::uint64_t piece = team; piece < pieces.count(); piece = pieces.dynamic() ? claim(seat) : pieces.count())
+    prefetch(kernel);
+    char* const memory = first_scratch + team * team_pitch;
+    const Seat seat{size > 1 ? first_team + team : nullptr,
+                    worker % size,
+                    size,
+                    league_size,
+                    {memory, memory + pitch[0]},
+                    {bytes[0], bytes[1]}};
+    for (std::uint64_t piece = team; piece < pieces.count();
+         piece = pieces.dynamic() ? claim(seat, next) : pieces.count())
       loop(kernel, seat, static_cast<int>(pieces.begin(piece)), static_cast<int>(pieces.end(piece)),
-           results[piece * size + seat.rank]);
+           slots[piece * size + seat.rank]);
   };
   if (team_count * size <= 1)
     work(0);

@@ -43,6 +43,14 @@ class Pieces {
   std::uint64_t extra_ = 0;
 };
 
+// Where the partial results lie.
+struct Slots {
+  void* operator[](std::size_t i) const { return first + i * pitch; }
+
+  char* first = nullptr;
+  std::size_t pitch = 0;
+};
+
 // Partial results that start as the identity, each on cache lines of its own. With null `partials` there are none.
 class PartialResults {
  public:
@@ -50,9 +58,10 @@ class PartialResults {
       : PartialResults(partials, kernel) {
     if (partials == nullptr) return;
     const std::size_t alignment = std::max(partials->alignment, minimum_alignment);
-    pitch_ = round_up(partials->bytes, alignment);
+    slots_.pitch = round_up(partials->bytes, alignment);
     count = std::max<std::size_t>(count, 1);
-    buffer_ = Buffer({}, count * pitch_, label, alignment);
+    buffer_ = Buffer({}, count * slots_.pitch, label, alignment);
+    slots_.first = buffer_.data();
     // Delegating has made this object whole, so its destructor runs if a constructor here throws.
     for (; count_ < count; ++count_) partials->create(kernel, (*this)[count_]);
   }
@@ -63,7 +72,8 @@ class PartialResults {
   PartialResults(const PartialResults&) = delete;
   PartialResults& operator=(const PartialResults&) = delete;
 
-  void* operator[](std::size_t i) const { return buffer_.data() + i * pitch_; }
+  void* operator[](std::size_t i) const { return slots_[i]; }
+  Slots slots() const { return slots_; }
 
   void reset(std::size_t i) const {
     if (partials_->destroy != nullptr) partials_->destroy((*this)[i]);
@@ -74,6 +84,8 @@ class PartialResults {
   // Joins all in order and delivers the result.
   void finish() const {
     if (partials_ == nullptr) return;
+    // Each lies in the cache of another core.
+    for (std::size_t i = 1; i < count_; ++i) __builtin_prefetch(slots_[i], 1);
     for (std::size_t i = 1; i < count_; ++i) join(0, i);
     partials_->finish(kernel_, (*this)[0]);
   }
@@ -84,7 +96,7 @@ class PartialResults {
   const Partials* partials_;
   const void* kernel_;
   Buffer buffer_;
-  std::size_t pitch_ = 0;
+  Slots slots_;
   std::size_t count_ = 0;
 };
 

@@ -53,24 +53,6 @@ Reference make_instance(Backend backend, int workers, int first_worker) {
   return Reference(instance);
 }
 
-#ifdef KOKKOS_ENABLE_OPENMP
-void run_openmp(int workers, Job job, void* context) {
-  // Workers wait for each other at barriers, so it is all of them or none.
-  const int was_dynamic = omp_get_dynamic();
-  if (was_dynamic != 0) omp_set_dynamic(0);
-  int given = workers;
-#pragma omp parallel num_threads(workers)
-  {
-    if (omp_get_num_threads() == workers)
-      job(context, omp_get_thread_num());
-    else if (omp_get_thread_num() == 0)
-      given = omp_get_num_threads();
-  }
-  if (was_dynamic != 0) omp_set_dynamic(1);
-  if (given != workers) raise("OpenMP gave %d of %d threads; raise OMP_THREAD_LIMIT, or ask for fewer", given, workers);
-}
-#endif
-
 }  // namespace
 
 Instance::Instance(Backend kind, int count, int first) : backend(kind), workers(count), first_worker(first) {
@@ -176,26 +158,38 @@ Workers::~Workers() {
   if (!nested_) this_worker = {};
 }
 
-void Workers::work(void* self, int rank) {
-  auto& workers = *static_cast<Workers*>(self);
-  const Worker before = std::exchange(this_worker, {true, rank, workers.instance_.first_worker + rank});
+void Workers::work(ErasedTask call, const void* task, int first_worker, int rank) {
+  const Worker before = std::exchange(this_worker, {true, rank, first_worker + rank});
   try {
-    workers.call_(workers.task_, rank);
+    call(task, rank);
   } catch (...) {
-    if (!workers.abandoned_.exchange(true)) workers.error_ = std::current_exception();
+    if (!abandoned_.exchange(true)) error_ = std::current_exception();
   }
   this_worker = before;
 }
 
 void Workers::run_all(ErasedTask call, const void* task) {
-  call_ = call;
-  task_ = task;
+  const int first_worker = instance_.first_worker;
   if (instance_.backend == Backend::threads) {
     if (!instance_.pool) instance_.pool = std::make_unique<ThreadPool>(instance_.workers);
-    instance_.pool->run(work, this);
+    auto job = [=, this](int rank) { work(call, task, first_worker, rank); };
+    instance_.pool->run([](void* erased, int rank) { (*static_cast<decltype(job)*>(erased))(rank); }, &job);
   } else {
 #ifdef KOKKOS_ENABLE_OPENMP
-    run_openmp(count_, work, this);
+    // Workers wait for each other at barriers, so it is all of them or none.
+    const int was_dynamic = omp_get_dynamic();
+    if (was_dynamic != 0) omp_set_dynamic(0);
+    const int asked = count_;
+    int given = asked;
+#pragma omp parallel num_threads(asked) firstprivate(call, task, first_worker, asked)
+    {
+      if (omp_get_num_threads() == asked)
+        work(call, task, first_worker, omp_get_thread_num());
+      else if (omp_get_thread_num() == 0)
+        given = omp_get_num_threads();
+    }
+    if (was_dynamic != 0) omp_set_dynamic(1);
+    if (given != asked) raise("OpenMP gave %d of %d threads; raise OMP_THREAD_LIMIT, or ask for fewer", given, asked);
 #endif
   }
   if (error_) std::rethrow_exception(error_);

@@ -44,6 +44,11 @@ void fence_all(Backend backend);
 void describe(const Instance& instance, std::ostream& out);
 void describe_defaults(std::ostream& out);
 
+// Asks for all the lines of an object at once. By default, for about those of a functor with a few Views.
+inline void prefetch(const void* object, std::size_t bytes = 256) {
+  for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(static_cast<const char*>(object) + at);
+}
+
 // The use of an instance for one kernel. Within it the calling thread counts as being in a kernel, so whatever the
 // user's code dispatches meanwhile runs at once on its own thread and waits for no lock.
 class Workers {
@@ -59,11 +64,16 @@ class Workers {
 
   int count() const { return count_; }
 
-  // Runs task(rank) on every worker. The first exception that one throws is thrown here.
+  // Runs task(rank) on every worker. The first exception that one throws is thrown here. A small kernel's time is
+  // mostly the cache misses of following pointers into the caller's frames, so its task should capture by value.
   template <class Task>
   void run(const Task& task) {
     if (count_ == 1) return task(0);
-    run_all([](const void* erased, int rank) { (*static_cast<const Task*>(erased))(rank); }, &task);
+    const auto call = [](const void* erased, int rank) {
+      prefetch(erased, sizeof(Task));
+      (*static_cast<const Task*>(erased))(rank);
+    };
+    run_all(call, &task);
   }
 
   // Set once a worker has thrown, so that the others stop waiting for it.
@@ -72,14 +82,12 @@ class Workers {
  private:
   using ErasedTask = void (*)(const void* task, int rank);
   void run_all(ErasedTask call, const void* task);
-  static void work(void* self, int rank);
+  void work(ErasedTask call, const void* task, int first_worker, int rank);
 
   Instance& instance_;
   std::unique_lock<std::mutex> lock_;
   const bool nested_;
   int count_;
-  ErasedTask call_ = nullptr;
-  const void* task_ = nullptr;
   std::atomic<bool> abandoned_{false};
   std::exception_ptr error_;
 };
