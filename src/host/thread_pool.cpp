@@ -26,18 +26,16 @@ void await(const std::atomic<unsigned>& word, const Done& done) {
 
 }  // namespace
 
-ThreadPool::ThreadPool(int workers) {
+// Delegates, so that a failure here runs the destructor.
+ThreadPool::ThreadPool(int workers) : ThreadPool() {
   try {
     for (int rank = 1; rank < workers; ++rank) threads_.emplace_back(&ThreadPool::serve, this, rank);
   } catch (const std::system_error& error) {
-    stop();
     raise("the system gave %zu of %d threads (%s); ask for fewer", threads_.size() + 1, workers, error.what());
   }
 }
 
-ThreadPool::~ThreadPool() { stop(); }
-
-void ThreadPool::stop() {
+ThreadPool::~ThreadPool() {
   job_ = nullptr;
   ++round_;
   round_.notify_all();

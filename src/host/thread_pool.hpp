@@ -21,8 +21,8 @@ class ThreadPool {
   void run(Job job, void* context);
 
  private:
+  ThreadPool() = default;
   void serve(int rank);
-  void stop();
 
   alignas(64) std::atomic<unsigned> round_{0};
   Job job_ = nullptr;  // null tells the threads to end
