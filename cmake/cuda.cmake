@@ -4,8 +4,8 @@ file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp src/cuda/*.cpp)
 target_sources(kokkos PRIVATE ${gpu_sources})
 
 # nvcc takes several times as long as the host compiler, so it gets only the files with device code.
-set(kernel_sources ${sources} ${gpu_sources})
-list(FILTER kernel_sources INCLUDE REGEX "(_kernels|/atomic_locks)\\.cpp$")
+set(kernel_sources ${gpu_sources})
+list(FILTER kernel_sources INCLUDE REGEX "_kernels\\.cpp$")
 kokkos_compilation(SOURCE ${kernel_sources})
 
 # The runtime loads the driver on demand. Linking libcuda would stop programs from starting where there is none.

@@ -102,7 +102,12 @@ void* reallocate_raw(MemoryKind kind, void* data, std::size_t bytes) {
   const Operand from{data, 1, place.kind, &old, 1, {std::min(bytes, old.bytes)}, {1}};
   Operand to = from;
   to.data = moved;
-  copy_operands({}, to, from, {}, false);
+  try {
+    copy_operands({}, to, from, {}, false);
+  } catch (...) {
+    free_raw(kind, moved);
+    throw;
+  }
   free_raw(kind, data);
   return moved;
 }

@@ -1,22 +1,13 @@
-// The lock tables behind atomics on large or misaligned values.
+// The lock table behind the host's atomics on large or misaligned values.
 #include <granum/base/atomic_locks.hpp>
 
-#include <thread>
-
-#ifdef KOKKOS_ENABLE_CUDA
-#include <cuda_runtime_api.h>
-
-#include <mutex>
-#include <vector>
-#endif
+#include "host/spin.hpp"
 
 namespace granum::detail {
 namespace {
 
 // More locks make chance collisions rarer and take more cache.
 constexpr int host_lock_bits = 10;
-// A holder that takes longer than this many reads has probably lost its core.
-constexpr int spins_before_yield = 256;
 
 struct alignas(64) PaddedLock {
   unsigned held;
@@ -27,105 +18,9 @@ PaddedLock host_locks[1 << host_lock_bits];
 
 unsigned* lock_on_host(const void* address) noexcept {
   unsigned* const lock = &host_locks[lock_index(reinterpret_cast<std::uintptr_t>(address), host_lock_bits)].held;
-  while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE)) {
-    for (int spins = 0; __atomic_load_n(lock, __ATOMIC_RELAXED);) {
-      if (spins < spins_before_yield) {
-        ++spins;
-      } else {
-        std::this_thread::yield();
-      }
-    }
-  }
+  while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
+    for (host::Spinner spinner; __atomic_load_n(lock, __ATOMIC_RELAXED);) spinner.pause();
   return lock;
 }
-
-#ifdef KOKKOS_ENABLE_CUDA
-
-namespace {
-
-struct DeviceTable {
-  int device;
-  unsigned* locks;  // Null until there is a client.
-};
-
-struct Registry {
-  std::mutex mutex;
-  std::vector<LockClient::Connect> clients;
-  std::vector<DeviceTable> tables;
-};
-
-// Never destroyed: clients come and go during static initialization and destruction.
-Registry& registry() {
-  static Registry& instance = *new Registry;
-  return instance;
-}
-
-void check(cudaError_t status) {
-  if (status != cudaSuccess) fail("setting up the GPU's locks for atomics failed: %s", cudaGetErrorString(status));
-}
-
-// The table's device must be current.
-void connect_client(LockClient::Connect connect, DeviceTable& table) {
-  if (!table.locks) {
-    constexpr std::size_t bytes = sizeof(unsigned) << device_lock_bits;
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes));
-    check(cudaMemset(memory, 0, bytes));
-    table.locks = static_cast<unsigned*>(memory);
-  }
-  const auto status = static_cast<cudaError_t>(connect(table.locks));
-  if (status == cudaErrorInvalidSymbol || status == cudaErrorSymbolNotFound ||
-      status == cudaErrorNoKernelImageForDevice) {
-    // The unit has no code for this device that takes a lock.
-    cudaGetLastError();
-  } else {
-    check(status);
-  }
-  // Kernels on non-blocking streams would not wait for the copy.
-  check(cudaStreamSynchronize(nullptr));
-}
-
-}  // namespace
-
-LockClient::LockClient(Connect connect) : connect_(connect) {
-  const std::lock_guard guard(registry().mutex);
-  registry().clients.push_back(connect);
-  if (registry().tables.empty()) return;
-
-  // A library that is loaded after start-up.
-  int current = 0;
-  check(cudaGetDevice(&current));
-  for (DeviceTable& table : registry().tables) {
-    check(cudaSetDevice(table.device));
-    connect_client(connect, table);
-  }
-  check(cudaSetDevice(current));
-}
-
-LockClient::~LockClient() {
-  const std::lock_guard guard(registry().mutex);
-  std::erase(registry().clients, connect_);
-}
-
-void prepare_atomic_locks() {
-  const std::lock_guard guard(registry().mutex);
-  int device = 0;
-  check(cudaGetDevice(&device));
-  for (const DeviceTable& table : registry().tables) {
-    if (table.device == device) return;
-  }
-  registry().tables.push_back({device, nullptr});
-  for (const LockClient::Connect connect : registry().clients) connect_client(connect, registry().tables.back());
-}
-
-void release_atomic_locks() noexcept {
-  const std::lock_guard guard(registry().mutex);
-  for (const DeviceTable& table : registry().tables) {
-    if (table.locks) cudaFree(table.locks);
-  }
-  registry().tables.clear();
-}
-
-#endif
 
 }  // namespace granum::detail

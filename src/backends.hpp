@@ -3,7 +3,15 @@
 
 #include <iosfwd>
 
+#include <granum/base/checked.hpp>
+#include <granum/runtime/instance.hpp>
+
 namespace granum::detail {
+
+constexpr const char* name_of(Backend backend) {
+  if (backend == Backend::gpu) return is_checked ? "Checked" : "Cuda";
+  return backend == Backend::serial ? "Serial" : backend == Backend::openmp ? "OpenMP" : "Threads";
+}
 
 // The number of GPUs: 0 if there is none or no driver, -1 in a build with no GPU back end. Callable at any time.
 int count_devices() noexcept;

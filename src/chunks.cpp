@@ -95,17 +95,17 @@ void resize_chunks(Counted* counted, std::size_t size, bool waits) {
   if (size == chunks.size) return;
   if (waits) Kokkos::fence("Kokkos::DynamicView::resize_serial: kernels may still use the table");
 
-  // All that can throw for lack of memory comes before any change.
+  // In this order, a lack of memory leaves the old size and a valid table.
   const std::size_t had = chunks.all.size();
   const std::size_t count = shape.chunks_for(size);
   std::vector<Allocated> added;
   std::vector<ChunkSlot> slots;
   for (std::size_t number = had; number < count; ++number)
     slots.push_back({.chunk = added.emplace_back(chunks.new_chunk()).data});
-  chunks.all.resize(count);
-  std::move(added.begin(), added.end(), chunks.all.begin() + static_cast<std::ptrdiff_t>(std::min(had, count)));
-  chunks.write_slots(1 + had, slots);
+  chunks.write_slots(1 + had, std::move(slots));
+  chunks.all.insert(chunks.all.end(), added.begin(), added.end());
   chunks.write_slots(0, {{.size = size}});
+  chunks.all.resize(count);
 
   // What the last chunk loses starts afresh, as the elements of a new chunk do.
   const std::size_t lost_end = std::min(chunks.size, count << shape.shift);

@@ -166,7 +166,8 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
     raise("deep_copy: \"%s\" is %s but \"%s\" is %s; resize one first", label_of(to.owner),
           extents_text(to.rank, to.extent).c_str(), label_of(from.owner), extents_text(from.rank, from.extent).c_str());
 
-  const bool same = to.data == from.data && to.element_bytes == from.element_bytes &&
+  const bool converts = !assign.only_if_constructed && (assign.host != nullptr || assign.gpu != nullptr);
+  const bool same = !converts && to.data == from.data && to.element_bytes == from.element_bytes &&
                     std::equal(to.stride, to.stride + to.rank, from.stride);
   if (same || !has_elements(to) || !has_elements(from)) {
     const ReportedCopy report(to, from, label_of(from.owner), Executor());

@@ -20,6 +20,8 @@ std::shared_ptr<GraphState> GraphState::make([[maybe_unused]] Executor executor)
 int GraphState::add(const std::vector<int>& predecessors, GraphWork work) {
   if (instantiated_) raise("Graph: a node cannot be added after instantiate or submit; make a new graph");
   auto node = std::make_unique<GraphWork>(std::move(work));
+  // Nothing may fail once the back end has the node.
+  if (works_.size() == works_.capacity()) works_.reserve(2 * works_.size() + 1);
   added(predecessors, *node);
   works_.push_back(std::move(node));
   return static_cast<int>(works_.size());

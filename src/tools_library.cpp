@@ -8,6 +8,7 @@
 #include <granum/runtime/instance.hpp>
 #include <granum/runtime/tools.hpp>
 
+#include "backends.hpp"
 #include "profile/profiler.hpp"
 #include "tools.hpp"
 
@@ -16,16 +17,10 @@ namespace {
 
 using namespace Kokkos::Tools::Experimental;
 
-#if defined(KOKKOS_ENABLE_CUDA)
-constexpr const char* default_backend = "Cuda";
-#elif defined(KOKKOS_ENABLE_CHECKED)
-constexpr const char* default_backend = "Checked";
-#elif defined(KOKKOS_ENABLE_OPENMP)
-constexpr const char* default_backend = "OpenMP";
-#elif defined(KOKKOS_ENABLE_THREADS)
-constexpr const char* default_backend = "Threads";
+#ifdef GRANUM_HAS_GPU
+constexpr const char* default_backend = name_of(Backend::gpu);
 #else
-constexpr const char* default_backend = "Serial";
+constexpr const char* default_backend = name_of(default_host_backend);
 #endif
 
 // Of a list only the first is opened: a tool that chains opens the next itself. It is never closed, because its

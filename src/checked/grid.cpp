@@ -11,6 +11,7 @@
 
 #include "checked/access.hpp"
 #include "checked/fiber.hpp"
+#include "checked/lasting.hpp"
 #include "checked/report.hpp"
 
 namespace granum::detail::checked {
@@ -108,8 +109,8 @@ struct Block {
   unsigned fibers = 0;
 };
 
-// Never destroyed, because finalize may run from atexit.
-Block& block = *new Block;
+[[gnu::init_priority(101)]] Lasting<Block> lasting_block;
+constinit Block& block = lasting_block.value;
 
 Thread& self() { return *static_cast<Thread*>(context.actor); }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "checked/lasting.hpp"
 #include "checked/report.hpp"
 #include "checked/streams.hpp"
 
@@ -22,7 +23,8 @@ struct Doubt {
   Stamp now;
   Stamp earlier;
 };
-Doubt& doubt = *new Doubt;
+[[gnu::init_priority(101)]] Lasting<Doubt> lasting_doubt;
+constinit Doubt& doubt = lasting_doubt.value;
 
 bool in_this_run(Stamp stamp) { return stamp >= present.start; }
 

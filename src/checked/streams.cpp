@@ -144,7 +144,6 @@ void RanEverything::signalled_by(const Run& run) const {
 
 namespace gpu::driver {
 
-const char* backend_name() { return "Checked"; }
 int count_devices() noexcept { return device_count; }
 int current_device() { return chosen_device; }
 void set_device(int device) { chosen_device = device; }

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "checked/arena.hpp"
+#include "checked/lasting.hpp"
 
 namespace granum::detail::checked {
 
@@ -18,8 +19,9 @@ constexpr std::size_t most_runs = 4096;
 // Finished runs keep their segments only so that reports can name an iteration.
 constexpr std::size_t most_old_segments = std::size_t{1} << 20;
 
-// The runs that something may not yet be ordered after, oldest first. Never destroyed: finalize may run from atexit.
-std::deque<Run>& history = *new std::deque<Run>;
+// The runs that something may not yet be ordered after, oldest first.
+[[gnu::init_priority(101)]] Lasting<std::deque<Run>> lasting_history;
+constinit std::deque<Run>& history = lasting_history.value;
 std::size_t old_segments = 0;
 
 bool covers(const Clock& clock, const Run& run) {

@@ -34,11 +34,13 @@ class DeviceClock {
 
   // A stream holds only so many launches before the host has to wait, which bounds each queue.
   std::vector<Span> add(Queued queued) {
-    std::list<Queued>& queue = queues_[queued.span.instance];
-    queue.push_back(std::move(queued));
+    std::list<Queued>& own = queues_[queued.span.instance];
+    own.push_back(std::move(queued));
     std::vector<Span> done;
-    for (; !queue.empty() && cudaEventQuery(queue.front().end) != cudaErrorNotReady; queue.pop_front())
-      done.push_back(read(queue.front()));
+    for (auto& [instance, queue] : queues_)
+      for (; !queue.empty() && cudaEventQuery(queue.front().end) != cudaErrorNotReady; queue.pop_front())
+        done.push_back(read(queue.front()));
+    std::erase_if(queues_, [](const auto& entry) { return entry.second.empty(); });
     return done;
   }
 

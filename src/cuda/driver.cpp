@@ -50,8 +50,6 @@ cudaPointerAttributes attributes_of(const void* data) {
 
 }  // namespace
 
-const char* backend_name() { return "Cuda"; }
-
 int count_devices() noexcept {
   int count = 0;
   if (cudaGetDeviceCount(&count) == cudaSuccess) return count;

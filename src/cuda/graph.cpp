@@ -37,6 +37,7 @@ class CudaGraph final : public GraphState {
   using Nodes = std::vector<cudaGraphNode_t>;
 
   void added(const std::vector<int>& predecessors, GraphWork& work) override {
+    if (nodes_.size() == nodes_.capacity()) nodes_.reserve(2 * nodes_.size() + 1);
     // CUDA takes each dependency once.
     Nodes before;
     for (const int number : predecessors)

@@ -6,6 +6,7 @@
 #include <granum/base/failure.hpp>
 #include <granum/runtime/startup.hpp>
 
+#include "backends.hpp"
 #include "gpu/copy.hpp"
 
 namespace granum::detail::gpu {
@@ -101,7 +102,7 @@ Instance& instance_of(Dispatch dispatch) {
     raise(
         "\"%s\" needs %s, but this machine has no GPU or no driver for it; use a host execution space and host memory, "
         "or a host build",
-        std::string(dispatch.label).c_str(), driver::backend_name());
+        std::string(dispatch.label).c_str(), name_of(Backend::gpu));
   return *static_cast<Instance*>(devices[0]->default_instance.get());
 }
 
@@ -140,7 +141,7 @@ std::uint64_t idle_clock() noexcept { return waits_begun; }
 bool idle_since(std::uint64_t time) noexcept { return waits_ended > time; }
 
 void describe(Executor executor, std::ostream& out, bool verbose) {
-  out << driver::backend_name() << ": ";
+  out << name_of(Backend::gpu) << ": ";
   if (open_devices == 0) {
     out << "no GPU\n";
     return;

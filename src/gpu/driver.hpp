@@ -42,7 +42,6 @@ struct EventHandle;
 using Stream = StreamHandle*;
 using Event = EventHandle*;
 
-const char* backend_name();
 int count_devices() noexcept;
 int current_device();
 void set_device(int device);

@@ -66,7 +66,7 @@ class Stages {
   }
   ~Stages() {
     const std::lock_guard lock(idle().mutex);
-    idle().sets.splice(idle().sets.end(), taken_);
+    idle().sets.splice(idle().sets.begin(), taken_);
   }
   Stages(const Stages&) = delete;
   Stages& operator=(const Stages&) = delete;

@@ -67,7 +67,7 @@ class PartialResults {
   }
   ~PartialResults() {
     if (partials_ != nullptr && partials_->destroy != nullptr)
-      for (std::size_t i = 0; i < count_; ++i) partials_->destroy((*this)[i]);
+      for (std::size_t i = 0; i < count_; ++i) partials_->destroy(kernel_, (*this)[i]);
   }
   PartialResults(const PartialResults&) = delete;
   PartialResults& operator=(const PartialResults&) = delete;
@@ -76,7 +76,7 @@ class PartialResults {
   Slots slots() const { return slots_; }
 
   void reset(std::size_t i) const {
-    if (partials_->destroy != nullptr) partials_->destroy((*this)[i]);
+    if (partials_->destroy != nullptr) partials_->destroy(kernel_, (*this)[i]);
     partials_->create(kernel_, (*this)[i]);
   }
   void join(std::size_t into, std::size_t from) const { partials_->join(kernel_, (*this)[into], (*this)[from]); }

@@ -124,10 +124,7 @@ void fence_all(Backend backend) {
 }
 
 void describe(const Instance& instance, std::ostream& out) {
-  const char* name = instance.backend == Backend::serial   ? "Serial"
-                     : instance.backend == Backend::openmp ? "OpenMP"
-                                                           : "Threads";
-  out << name << ": " << instance.workers << (instance.workers == 1 ? " thread\n" : " threads\n");
+  out << name_of(instance.backend) << ": " << instance.workers << (instance.workers == 1 ? " thread\n" : " threads\n");
 }
 
 void describe_defaults(std::ostream& out) {

@@ -23,7 +23,7 @@ void pop_label();
 struct Mark;
 // Null where the instance cannot be timed now.
 Mark* start(Executor executor);
-// Queues `span`, and returns that instance's spans whose work is done by now, with the GPU's times.
+// Queues `span`, and returns that device's spans whose work is done by now, with the GPU's times.
 std::vector<Span> stop(Executor executor, Mark* started, Span span);
 // Returns all that are left.
 std::vector<Span> finish();

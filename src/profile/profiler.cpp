@@ -67,7 +67,7 @@ void begin(Kind kind, std::string name, std::uint32_t instance) {
   }
 }
 
-void end(Kind kind) {
+void end(Kind kind) try {
   // A program may pop a region that it never pushed, or replace one hook of a pair.
   if (innermost == nullptr || innermost->span.kind != kind) return;
   const std::unique_ptr<Open> open(std::exchange(innermost, innermost->outer));
@@ -82,6 +82,8 @@ void end(Kind kind) {
     }
   }
   profiler->add(open->span);
+} catch (const std::bad_alloc&) {
+  // Destructors get here, so the span is dropped.
 }
 
 template <Kind K>

@@ -63,7 +63,8 @@ void Summary::allocate(const std::string& space, const char* label, std::uint64_
 
 // The block may have been made while the tools were paused.
 void Summary::deallocate(const std::string& space, std::uint64_t bytes) {
-  memory_[space].bytes -= std::min(memory_[space].bytes, bytes);
+  if (const auto found = memory_.find(space); found != memory_.end())
+    found->second.bytes -= std::min(found->second.bytes, bytes);
 }
 
 std::string Summary::table(const char* title, Kind first, Kind last) const {

@@ -173,6 +173,9 @@ TEST_EVERY_SPACE(Range, AnIntFunctorRefusesAWiderRange) {
   EXPECT_THAT(
       test::thrown_by([&] { Kokkos::parallel_for("wide", RangePolicy<Exec, IndexType<long>>(0, 1L << 33), body); }),
       test::mentions("\"wide\"", "8589934592", "int64_t"));
+  EXPECT_THAT(test::thrown_by(
+                  [&] { Kokkos::parallel_for(RangePolicy<Exec, IndexType<unsigned>>(INT_MAX, 1U << 31 | 1), body); }),
+              test::mentions("2147483649", "int64_t"));
 }
 
 TEST(Range, AnExceptionLeavesAHostKernel) {

@@ -225,6 +225,14 @@ TEST_EVERY_SPACE(Reduce, ArraysOfAnyLength) {
               test::mentions("value_count is 5", "\"short\" has 4"));
 }
 
+TEST_EVERY_SPACE(Reduce, AnEmptyViewTakesNoResult) {
+  const View<double*, Exec> whole("whole", 4);
+  Kokkos::parallel_reduce(
+      RangePolicy<Exec>(0, 5), KOKKOS_LAMBDA(int i, double& sum) { sum += i; },
+      Kokkos::subview(whole, std::pair(2, 2)));
+  EXPECT_EQ(test::on_host(whole)(2), 0);
+}
+
 struct Table {
   KOKKOS_FUNCTION void operator+=(const Table& other) {
     for (int k = 0; k < 300; ++k) entry[k] += other.entry[k];

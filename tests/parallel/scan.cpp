@@ -113,12 +113,16 @@ struct RunningMaximum {
   KOKKOS_FUNCTION void operator()(int, double&, bool) const {}
   KOKKOS_FUNCTION void init(int& most) const { most = -5000; }
   KOKKOS_FUNCTION void join(int& into, const int& from) const { into = Kokkos::max(into, from); }
+  KOKKOS_FUNCTION void final(int& most) const { most = 0; }  // only for reductions
   View<int*, Exec> result;
 };
 
 TEST_EVERY_SPACE(Scan, ATaggedFunctorSuppliesTheOperationAndTheType) {
   const View<int*, Exec> result("result", 9000);
   Kokkos::parallel_scan(RangePolicy<Exec, ScanTag>(0, 9000), RunningMaximum<Exec>{result});
+  int total = 0;
+  Kokkos::parallel_scan(RangePolicy<Exec, ScanTag>(0, 9000), RunningMaximum<Exec>{result}, total);
+  EXPECT_EQ(total, -1001);
   EXPECT_EQ(test::count_failures<Exec>(
                 9000, KOKKOS_LAMBDA(long i) { return result(i) == Kokkos::min(i, 999L) - 2000; }),
             0);

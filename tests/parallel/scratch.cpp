@@ -132,6 +132,15 @@ TEST_EVERY_SPACE(UniqueToken, NoTwoIterationsHoldTheSame) {
   check_tokens<Exec>(UniqueToken<Exec>(test::on_gpu<Exec> ? 500 : 2));
 }
 
+#ifdef KOKKOS_ENABLE_OPENMP
+TEST(UniqueTokenDeathTest, AWorkerPastItsSizeStops) {
+  const Kokkos::Experimental::UniqueToken<Kokkos::OpenMP> tokens;
+  const Kokkos::OpenMP wider(tokens.size() + 1);
+  EXPECT_DEATH(Kokkos::parallel_for(Kokkos::RangePolicy(wider, 0, 1000), [&](int) { tokens.acquire(); }),
+               "is past its");
+}
+#endif
+
 TEST_EVERY_SPACE(UniqueToken, ATeamHoldsOneTogether) {
   const Kokkos::Experimental::UniqueToken<Exec> tokens(4);
   const View<int*, Exec> holder("holder", 4);

@@ -179,6 +179,15 @@ TEST_EVERY_SPACE(Philox, GivesThePublishedVectors) {
             0);
 }
 
+#ifdef KOKKOS_ENABLE_OPENMP
+TEST(FillRandom, AnInstanceMayBeWiderThanThePool) {
+  const Kokkos::View<double*, Kokkos::OpenMP> values("values", 100);
+  const Kokkos::Random_XorShift64_Pool<Kokkos::OpenMP> pool(1);
+  Kokkos::fill_random(Kokkos::OpenMP(Kokkos::OpenMP::concurrency() + 1), values, pool, 1.0, 2.0);
+  EXPECT_THAT(to_vector(values), testing::Each(testing::Ge(1)));
+}
+#endif
+
 KOKKOS_INLINE_FUNCTION double philox_sample(int i) {
   granum::Philox generator(42, i, i % 3);
   const double first = generator.drand(-0.3, 1.7);

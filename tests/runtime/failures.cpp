@@ -1,4 +1,5 @@
 // Running out of memory, and exceptions from the program's own code.
+#include <Kokkos_DynamicView.hpp>
 #include <Kokkos_Sort.hpp>
 #include <granum/copy.hpp>
 #include <granum/resources.hpp>
@@ -71,6 +72,19 @@ TEST_EVERY_SPACE(OutOfMemory, EachAllocationMayFail) {
   EXPECT_GE(failures, 4);
 }
 
+TEST(OutOfMemory, ADynamicViewMayGrowAgain) {
+  for (long count = 0; count < 12; ++count) {
+    Kokkos::Experimental::DynamicView<int*, Kokkos::HostSpace> values("values", 16, 1000);
+    test::thrown_by([&] {
+      const test::FailingAllocation failing(count);
+      values.resize_serial(16);
+    });
+    values.resize_serial(16);
+    values(3) = 7;
+    EXPECT_EQ(values(3), 7);
+  }
+}
+
 // Its making fails once, when the count reaches 0.
 struct Fragile {
   Fragile() {
@@ -99,6 +113,19 @@ TEST(Exceptions, FromAnElementsConstructorLeaveNoneBehind) {
   }
   EXPECT_EQ(granum::memory_use(Kokkos::HostSpace()).used, used);
   EXPECT_EQ(kept(9).padding[0], 'k');
+}
+
+struct FragileArray {
+  using value_type = Fragile[];
+  void operator()(int, Fragile*) const {}
+  void join(Fragile*, const Fragile*) const {}
+  int value_count = 3;
+};
+
+TEST(Reduce, DestroysThePartialsOfAnArray) {
+  Fragile result[3];
+  Kokkos::parallel_reduce(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 100), FragileArray(), result);
+  EXPECT_EQ(Fragile::alive, 3);
 }
 
 TEST(Exceptions, FromAFunctorsCopyLeaveTheLibraryWorking) {

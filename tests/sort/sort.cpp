@@ -111,6 +111,7 @@ TEST_EVERY_SPACE(BinSort, SortsEvenAndClusteredKeys) {
     auto keys = noisy_vector(n, 4, [width = spread](unsigned x) { return x % 999 == 0 ? 1 : width * (x % 999) / 999; });
     const Keys view = to_view<Exec>(keys);
     Kokkos::BinSort<Keys, Kokkos::BinOp1D<Keys>> bins(view, {64, 0, 1}, true);
+    decltype(bins)(bins).create_permute_vector();
     bins.create_permute_vector();
     using Size = typename decltype(bins)::size_type;
     EXPECT_EQ(to_vector(bins.get_permute_vector()), stable_order<Size>(keys));

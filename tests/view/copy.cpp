@@ -68,6 +68,13 @@ TEST_EVERY_SPACE(Copy, LayoutsAndTypesConvert) {
   }
 }
 
+TEST(Copy, TypesConvertInPlace) {
+  const View<int*, Kokkos::HostSpace> whole("whole", 1);
+  whole(0) = 3;
+  Kokkos::deep_copy(View<float*, Kokkos::HostSpace>(reinterpret_cast<float*>(whole.data()), 1), whole);
+  EXPECT_EQ(Kokkos::bit_cast<float>(whole(0)), 3);
+}
+
 TEST_EVERY_SPACE(Copy, ALargeTransposeWithOddSides) {
   const View<int**, LayoutLeft, Exec> transposed("transposed", 3001, 2903);
   Kokkos::deep_copy(transposed, numbered<Exec>(View<int**, LayoutRight, Exec>("source", 3001, 2903)));

@@ -53,6 +53,14 @@ TEST(Resize, OnlyTheNewPartIsConstructed) {
   EXPECT_EQ(Counting::made, 5 * 6 - 3 * 4);
 }
 
+TEST(Resize, WithoutInitializingConstructsWhatItKeeps) {
+  View<std::string*, Kokkos::HostSpace> names("names", 1);
+  names(0).assign(40, 'x');
+  Kokkos::resize(WithoutInitializing, names, 4);
+  EXPECT_EQ(names(0), std::string(40, 'x'));
+  std::destroy_at(&names(0));
+}
+
 TEST_EVERY_SPACE(Resize, TheSameSizeDoesNothingAndAFailureChangesNothing) {
   View<int* [2], Exec> view("view", 3);
   Kokkos::deep_copy(view, 7);

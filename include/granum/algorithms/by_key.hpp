@@ -72,8 +72,8 @@ KOKKOS_FUNCTION Index reduce_by_key(const auto& on, const auto& keys, const auto
                                                                                   to_values};
   const Index runs =
       scan_segments<typename decltype(to_values)::value_type, Index>(on, keys.size, values.first, starts, join, store);
-  output(on, to_keys, runs);
-  output(on, to_values, runs);
+  output_for<InPlace::no>(on, keys, output_for<InPlace::no>(on, values, to_keys, runs), runs);
+  output_for<InPlace::no>(on, keys, output_for<InPlace::no>(on, values, to_values, runs), runs);
   return runs;
 }
 

@@ -77,7 +77,7 @@ KOKKOS_FUNCTION auto replace_copy(const auto& on, const auto& in, const auto& ou
   return algo::replace_copy_if(on, in, out, equals(old), value);
 }
 
-// Writes `items`, which are those of `in` as they are or moved. As with memmove, the two ranges may overlap.
+// Writes `items`, which are those of `in` as they are or moved. The ranges may overlap; in a team, at one stride.
 template <class It>
 KOKKOS_FUNCTION auto transfer(const auto& on, const Range<It>& in, const auto& items, const auto& out) {
   const auto to = output(on, out, in.size);
@@ -172,7 +172,7 @@ KOKKOS_FUNCTION auto rotate_copy(const auto& on, const auto& in, Index pivot, co
 KOKKOS_FUNCTION auto copy_kept(const auto& on, const auto& in, const auto& out, const auto& keep) {
   const auto to = output_for<InPlace::no>(on, in, out, 0);
   const Index kept = algo::select(on, in.size, keep, in.first, to);
-  return output(on, to, kept) + kept;
+  return output_for<InPlace::no>(on, in, to, kept) + kept;
 }
 
 KOKKOS_FUNCTION auto copy_if(const auto& on, const auto& in, const auto& out, const auto& test) {
@@ -217,7 +217,8 @@ KOKKOS_FUNCTION auto partition_copy(const On& on, const Range<It>& in, const aut
   auto failed = output_for<InPlace::no>(on, in, out_failed, 0);
   using Both = PutEither<PutOn<On, It, decltype(passed)>, PutOn<On, It, decltype(failed)>>;
   const Index n = count_off(on, in.size, mapped(test, in.first), Both{{in.first, passed}, {in.first, failed}});
-  return Kokkos::make_pair(output(on, passed, n) + n, output(on, failed, in.size - n) + (in.size - n));
+  return Kokkos::make_pair(output_for<InPlace::no>(on, in, passed, n) + n,
+                           output_for<InPlace::no>(on, in, failed, in.size - n) + (in.size - n));
 }
 
 }  // namespace granum::detail::algo

@@ -13,6 +13,7 @@
 
 #include <granum/base/atomic_locks.hpp>
 #include <granum/base/atomic_primitives.hpp>
+#include <granum/base/bits.hpp>
 
 namespace Kokkos {
 template <class T>
@@ -44,11 +45,6 @@ inline constexpr bool fits_word =
 // True alike on the host and on every GPU.
 template <class T>
 inline constexpr bool is_narrow_word = fits_word<T> && sizeof(T) <= 8 && alignof(T) == sizeof(T);
-
-template <class To, class From>
-KOKKOS_FUNCTION To same_bits(const From& from) {
-  return __builtin_bit_cast(To, from);
-}
 
 template <class T>
 KOKKOS_FUNCTION auto* word_at(T* address) {
@@ -129,8 +125,8 @@ KOKKOS_FUNCTION T update_by_swapping(T* address, const Change& change) {
     seen = {load_word(&word->low), load_word(&word->high)};
   }
   while (true) {
-    const T old = same_bits<T>(seen);
-    const W desired = same_bits<W, T>(change(old));
+    const T old = Kokkos::bit_cast<T>(seen);
+    const W desired = Kokkos::bit_cast<W, T>(change(old));
     if constexpr (may_keep && sizeof(T) <= 8) {
       if (desired == seen) return old;
     }
@@ -149,8 +145,8 @@ KOKKOS_FUNCTION T update_by_words(T* address, const Change& change) {
     } words;
     auto* const target = reinterpret_cast<unsigned*>(address);
     for (std::size_t i = 0; i < sizeof(T) / 4; ++i) words.word[i] = exchange_word(target + i, 0U);
-    const T old = same_bits<T>(words);
-    words = same_bits<Words, T>(change(old));
+    const T old = Kokkos::bit_cast<T>(words);
+    words = Kokkos::bit_cast<Words, T>(change(old));
     for (std::size_t i = 0; i < sizeof(T) / 4; ++i) exchange_word(target + i, words.word[i]);
     return old;
   } else {
@@ -165,9 +161,9 @@ KOKKOS_FUNCTION T update_under_lock(T* address, const Change& change) {
       // Additions by parts take no lock. Move the value out and add the new one in, so that those that land between
       // the two survive. -0 is the number whose addition changes nothing.
       using Part = typename T::value_type;
-      const auto nothing = same_bits<Word<sizeof(Part)>>(-Part(0));
-      const T old(same_bits<Part>(exchange_word(word_at(&address->real()), nothing)),
-                  same_bits<Part>(exchange_word(word_at(&address->imag()), nothing)));
+      const auto nothing = Kokkos::bit_cast<Word<sizeof(Part)>>(-Part(0));
+      const T old(Kokkos::bit_cast<Part>(exchange_word(word_at(&address->real()), nothing)),
+                  Kokkos::bit_cast<Part>(exchange_word(word_at(&address->imag()), nothing)));
       const T updated = change(old);
       fetch_native<AtomicOp::add>(&address->real(), updated.real());
       fetch_native<AtomicOp::add>(&address->imag(), updated.imag());
@@ -217,13 +213,9 @@ KOKKOS_FUNCTION T fetch_and_apply(volatile T* address, const Operand& operand) {
 
 template <AtomicOp op, class T, class Operand>
 KOKKOS_FUNCTION void apply_atomically(volatile T* address, const Operand& operand) {
-  if constexpr (is_complex_of_words<T> && !bypass_atomics && (op == AtomicOp::add || op == AtomicOp::sub)) {
-    if constexpr (adds_by_parts<T>) {
-      fetch_native<op>(&const_cast<T*>(address)->real(), operand.real());
-      fetch_native<op>(&const_cast<T*>(address)->imag(), operand.imag());
-    } else {
-      fetch_and_apply<op>(address, operand);
-    }
+  if constexpr (adds_by_parts<T> && !bypass_atomics && (op == AtomicOp::add || op == AtomicOp::sub)) {
+    fetch_native<op>(&const_cast<T*>(address)->real(), operand.real());
+    fetch_native<op>(&const_cast<T*>(address)->imag(), operand.imag());
   } else {
     fetch_and_apply<op>(address, operand);
   }
@@ -261,7 +253,7 @@ KOKKOS_FUNCTION T atomic_load(const volatile T* address) {
   if constexpr (bypass_atomics) {
     return *target;
   } else if constexpr (is_narrow_word<T>) {
-    return same_bits<T>(load_word(word_at(target)));
+    return Kokkos::bit_cast<T>(load_word(word_at(target)));
   } else {
     return update_atomically<true>(target, [](const T& old) { return old; });
   }
@@ -271,7 +263,8 @@ template <class T>
 KOKKOS_FUNCTION T atomic_exchange(volatile T* address, std::type_identity_t<T> value) {
   using namespace granum::detail;
   if constexpr (is_narrow_word<T> && sizeof(T) >= 4 && !bypass_atomics) {
-    return same_bits<T>(exchange_word(word_at(const_cast<T*>(address)), same_bits<Word<sizeof(T)>>(value)));
+    return Kokkos::bit_cast<T>(
+        exchange_word(word_at(const_cast<T*>(address)), Kokkos::bit_cast<Word<sizeof(T)>>(value)));
   } else {
     return update_atomically<false>(const_cast<T*>(address), [&](const T&) { return value; });
   }
@@ -281,7 +274,7 @@ template <class T>
 KOKKOS_FUNCTION void atomic_store(volatile T* address, std::type_identity_t<T> value) {
   using namespace granum::detail;
   if constexpr (is_narrow_word<T> && !bypass_atomics) {
-    store_word(word_at(const_cast<T*>(address)), same_bits<Word<sizeof(T)>>(value));
+    store_word(word_at(const_cast<T*>(address)), Kokkos::bit_cast<Word<sizeof(T)>>(value));
   } else {
     Kokkos::atomic_exchange(address, value);
   }
@@ -294,7 +287,8 @@ KOKKOS_FUNCTION T atomic_compare_exchange(volatile T* address, std::type_identit
   T* const target = const_cast<T*>(address);
   if constexpr (is_narrow_word<T> && std::is_scalar_v<T> && !bypass_atomics) {
     using W = Word<sizeof(T)>;
-    return same_bits<T>(compare_and_swap(word_at(target), same_bits<W>(expected), same_bits<W>(desired)));
+    return Kokkos::bit_cast<T>(
+        compare_and_swap(word_at(target), Kokkos::bit_cast<W>(expected), Kokkos::bit_cast<W>(desired)));
   } else {
     return update_atomically<true>(target, [&](const T& old) { return is_expected(old, expected) ? desired : old; });
   }

@@ -1,4 +1,4 @@
-// Division by a number that is fixed before a kernel starts, as a multiplication and a shift.
+// Integer division: rounded up, and by a number that is fixed before a kernel starts.
 #pragma once
 
 #include <cstdint>

@@ -102,17 +102,20 @@ class Facade : public V::traits {
 
   template <class T>
   static auto& unwrapped(T& operand) {
-    if constexpr (requires { operand.impl_view(); })
+    if constexpr (requires { operand.impl_view(); }) {
+      static_assert(std::is_reference_v<decltype(operand.impl_view())>,
+                    "deep_copy: a DynamicView is copied to and from Views and DynamicViews; pass a View");
       return operand.impl_view();
-    else
+    } else {
       return operand;
+    }
   }
 };
 
 template <class T>
 concept Container = requires { typename T::impl_container; };
 template <class T>
-concept ViewOrContainer = Container<T> || requires(const T& view) { view.impl_owner(); };
+concept ViewOrContainer = Container<T> || ViewLike<T>;
 template <class Array, class Element>
 concept Holds = std::is_same_v<typename Array::non_const_value_type, Element>;
 

@@ -72,7 +72,10 @@ class ScatterValue {
   KOKKOS_FORCEINLINE_FUNCTION void operator--() const requires sums { update(T(-1)); }
   KOKKOS_FORCEINLINE_FUNCTION void operator--(int) const requires sums { update(T(-1)); }
   KOKKOS_FORCEINLINE_FUNCTION void operator*=(const T& value) const requires multiplies { update(value); }
-  KOKKOS_FORCEINLINE_FUNCTION void operator/=(const T& value) const requires multiplies { update(T(1) / value); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator/=(const T& value) const requires multiplies {
+    static_assert(!std::is_integral_v<T>, "ScatterView: integers cannot be divided in parts; divide after contribute");
+    update(T(1) / value);
+  }
   // clang-format on
 
  private:
@@ -261,9 +264,8 @@ class ScatterView {
     return copy;
   }
 
-  template <class Options, class V, class... Extents>
-  static V make(const Options& options, const std::string& label, bool fills, std::type_identity<V>,
-                Extents... extents) {
+  template <class V, class Options, class... Extents>
+  static V make(const Options& options, const std::string& label, bool fills, Extents... extents) {
     V view(
         granum::detail::Options<typename Options::execution_space, granum::detail::Absent, false>{label, options.exec},
         extents...);
@@ -277,7 +279,7 @@ class ScatterView {
 
   template <class Options>
   void allocate(const Options& options, const std::string& label, const Layout& layout) {
-    first_ = make(options, label, Options::initializes, std::type_identity<original_view_type>(), layout);
+    first_ = make<original_view_type>(options, label, Options::initializes, layout);
     if constexpr (duplicated) allocate_others(options);
   }
 
@@ -289,8 +291,8 @@ class ScatterView {
     // No two copies share a cache line.
     pitch_ = first_.span() + (2 * minimum_alignment + sizeof(T) - 1) / sizeof(T);
     if (copies_ > 1)
-      others_ = make(options, "Kokkos::ScatterView::copies_" + first_.label(), true,
-                     std::type_identity<View<T*, device_type>>(), (copies_ - 1) * pitch_);
+      others_ = make<View<T*, device_type>>(options, "Kokkos::ScatterView::copies_" + first_.label(), true,
+                                            (copies_ - 1) * pitch_);
   }
 
   template <granum::detail::IndexArgument... Extents>

@@ -108,7 +108,8 @@ class UnorderedMap {
 
   // Shares the entries of a map whose keys or values are less const.
   template <class K, class V>
-    requires std::is_same_v<const_map_type, typename UnorderedMap<K, V, Device, Hasher, EqualTo>::const_map_type>
+    requires(std::is_same_v<const_map_type, typename UnorderedMap<K, V, Device, Hasher, EqualTo>::const_map_type> &&
+             (has_const_key || !std::is_const_v<K>) && (has_const_value || !std::is_const_v<V>))
   KOKKOS_FUNCTION UnorderedMap(const UnorderedMap<K, V, Device, Hasher, EqualTo>& other)
       : table_(other.table_), hasher_(other.hasher_), equal_to_(other.equal_to_), sequential_(other.sequential_) {}
 

@@ -9,7 +9,7 @@
 
 namespace Kokkos {
 
-// Members that add elements first sync the host side, and mark it modified. Those that return a reference do neither.
+// push_back and insert first sync the host side, and mark it modified. Members that return a reference do neither.
 template <class Scalar, class Space = void>
 class vector : public DualView<Scalar*, LayoutLeft, Space> {
   using Base = DualView<Scalar*, LayoutLeft, Space>;

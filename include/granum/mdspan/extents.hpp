@@ -28,7 +28,7 @@ inline constexpr std::size_t list_size<List<T, N>> = N;
 
 // std::array, std::span or Kokkos::Array.
 template <class List, std::size_t N>
-concept ListOf = list_size<List> == N;
+concept ListOf = list_size<List> == N && requires(const List& list) { list.data(); };
 
 // Kernels cannot call the members of std::array, so its bytes are read.
 GRANUM_ALLOW_HOST_CALLS
@@ -92,8 +92,7 @@ class extents {
   KOKKOS_FUNCTION constexpr explicit extents(Given... given) noexcept
       : extents(granum::detail::Numbers<Index, sizeof...(Given)>{{static_cast<Index>(given)...}}) {}
   template <class List>
-    requires(requires { typename List::value_type; } &&
-             (granum::detail::ListOf<List, all> || granum::detail::ListOf<List, open>))
+    requires(granum::detail::ListOf<List, all> || granum::detail::ListOf<List, open>)
   KOKKOS_FUNCTION constexpr explicit(granum::detail::list_size<List> != open) extents(const List& given) noexcept
       : extents(granum::detail::numbers_of<Index>(given)) {}
 

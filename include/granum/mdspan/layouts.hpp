@@ -169,7 +169,6 @@ struct layout_stride {
     KOKKOS_FUNCTION constexpr mapping(const Extents& extents, const granum::detail::Numbers<Index, rank>& strides)
         : granum::detail::MappingBase<Extents>(extents), strides_(strides) {}
     template <granum::detail::ListOf<rank> List>
-      requires requires { typename List::value_type; }
     KOKKOS_FUNCTION constexpr mapping(const Extents& extents, const List& strides)
         : mapping(extents, granum::detail::numbers_of<Index>(strides)) {}
     template <granum::detail::StridedMappingFor<Extents> M>

@@ -109,8 +109,12 @@ class mdspan {
   [[no_unique_address]] Accessor accessor_ = {};
 };
 
+template <class T, std::size_t N>
+KOKKOS_DEDUCTION_GUIDE mdspan(T (&)[N]) -> mdspan<T, extents<std::size_t, N>>;
+template <class T>
+KOKKOS_DEDUCTION_GUIDE mdspan(T* const&) -> mdspan<T, extents<std::size_t>>;
 template <class T, class... Given>
-  requires(std::is_convertible_v<Given, std::size_t> && ...)
+  requires(sizeof...(Given) > 0 && (std::is_convertible_v<Given, std::size_t> && ...))
 KOKKOS_DEDUCTION_GUIDE explicit mdspan(T*, Given...) -> mdspan<T, dextents<std::size_t, sizeof...(Given)>>;
 template <class T, class I, std::size_t N>
 KOKKOS_DEDUCTION_GUIDE mdspan(T*, const std::array<I, N>&) -> mdspan<T, dextents<std::size_t, N>>;

@@ -87,6 +87,16 @@ struct SliceTraits<Pair<Begin, End>> {
   }
 };
 
+template <template <class, std::size_t> class List, class T>
+  requires ListOf<List<T, 2>, 2>
+struct SliceTraits<List<T, 2>> {
+  static constexpr SliceKind kind = {};
+  KOKKOS_FUNCTION static constexpr Taken take(const List<T, 2>& slice, std::size_t) {
+    const auto ends = numbers_of<std::size_t>(slice);
+    return {ends.at[0], ends.at[1] - ends.at[0], 1};
+  }
+};
+
 template <class Offset, class Extent, class Stride>
 struct SliceTraits<Kokkos::strided_slice<Offset, Extent, Stride>> {
   KOKKOS_FUNCTION static constexpr Taken take(const Kokkos::strided_slice<Offset, Extent, Stride>& slice, std::size_t) {

@@ -10,7 +10,7 @@
 namespace granum::detail {
 
 template <class T>
-concept PolicyArgument = Kokkos::is_execution_policy_v<T> || BoundArgument<T>;
+concept PolicyArgument = Kokkos::is_execution_policy_v<T> || IndexArgument<T>;
 
 template <class Functor>
 struct SpaceOfFunctor {
@@ -74,14 +74,15 @@ struct KernelOf {
   using Sig = Signature<Functor, typename Policy::work_tag, Dimensions, Rest>;
 
   static constexpr bool callable = Sig::template accepts<Index>;
-  // If the functor takes int, so does the loop: a wider counter that is cut down at each call keeps a loop from
-  // vectorizing, and costs a GPU registers.
-  static constexpr bool counts_in_int = [] {
-    if constexpr (callable && sizeof(Index) > sizeof(int))
+  static constexpr bool narrows_to_int = [] {
+    if constexpr (callable && (sizeof(Index) > sizeof(int) || std::is_same_v<Index, unsigned>))
       return Sig::template accepts_whole<int> && !Sig::template accepts_whole<std::int64_t>;
     else
       return false;
   }();
+  // If the functor takes int, so does the loop: a wider counter that is cut down at each call keeps a loop from
+  // vectorizing, and costs a GPU registers.
+  static constexpr bool counts_in_int = narrows_to_int && sizeof(Index) > sizeof(int);
 
   using Form =
       BoxForm<Caller<typename Policy::work_tag, Policy::execution_space::impl_on_gpu>, typename Policy::launch_bounds,
@@ -89,7 +90,7 @@ struct KernelOf {
 
   static Box shape(const Policy& policy, const Functor&, std::string_view label) {
     const Box box = policy.impl_shape();
-    if constexpr (counts_in_int) require_int_bounds(box, label);
+    if constexpr (narrows_to_int) require_int_bounds(box, label);
     return box;
   }
 };

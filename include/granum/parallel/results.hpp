@@ -75,6 +75,10 @@ struct FunctorOperation {
   using Final = FinalHook<Functor, Tag, Argument>;
   static constexpr bool commutes = false;
   static constexpr bool is_sum = !IsArray && !Init::exists && !Join::exists && !Final::exists;
+  static_assert(Join::exists || !(
+                                    requires(Functor& f, Argument a) { f.join(a, a); } ||
+                                    requires(Functor& f, Argument a) { f.join(Tag{}, a, a); }),
+                "parallel_reduce, parallel_scan: the functor's join is not const; make it const or static");
 
   KOKKOS_FUNCTION void init(const Functor& functor, Argument value) const {
     if constexpr (Init::exists)
@@ -218,9 +222,6 @@ KOKKOS_FUNCTION auto several(const Results&... results) {
   return Several<std::make_integer_sequence<int, sizeof...(Results)>, Results...>{{{results}...}};
 }
 
-template <class T>
-concept ViewLike = requires(const T& view) { view.impl_owner(); };
-
 // Whether the program can read a result argument afterwards.
 template <class T, class Plain = std::remove_cvref_t<T>>
 concept LastingResult = ViewLike<Plain> || Kokkos::Reducer<Plain> || std::is_pointer_v<Plain> ||
@@ -237,7 +238,8 @@ auto destination_of(const V& view) {
     fail("a reduction's result View has no memory; give it a label when you make it");
   constexpr bool on_gpu = Exec::impl_on_gpu && gpu_reaches(V::memory_space::impl_kind);
   using T = typename V::non_const_value_type;
-  return Destination<T>{const_cast<T*>(view.data()), V::traits::rank == 1 ? view.stride(0) : 1, on_gpu, !on_gpu};
+  T* const data = view.size() != 0 ? const_cast<T*>(view.data()) : nullptr;
+  return Destination<T>{data, V::traits::rank == 1 ? view.stride(0) : 1, on_gpu, !on_gpu};
 }
 
 template <class Exec, Kokkos::Reducer R>

@@ -39,7 +39,13 @@ class UniqueToken {
     KOKKOS_IF_ON_DEVICE((token = granum::detail::gpu::hardware_thread();))
 #endif
     KOKKOS_IF_ON_HOST((token = global ? granum::detail::global_worker_rank() : granum::detail::worker_rank();))
-    if (taken_.data() == nullptr) return static_cast<size_type>(token);
+    if (taken_.data() == nullptr) {
+      KOKKOS_IF_ON_HOST(
+          (if (token >= static_cast<unsigned>(size_)) granum::detail::fail(
+               "UniqueToken: worker %u is past its %d tokens; make it from the kernel's instance, with Instance scope",
+               token, size_);))
+      return static_cast<size_type>(token);
+    }
     for (token %= size_; atomic_compare_exchange(taken_.data() + token, 0, 1) != 0;) token = (token + 1) % size_;
     memory_fence();
     return static_cast<size_type>(token);

@@ -10,16 +10,16 @@ namespace granum::detail {
 template <class Index, int Rank, bool MayBeShort>
 struct Corner {
   Corner() = default;
-  template <BoundArgument... Given>
+  template <IndexArgument... Given>
     requires(MayBeShort ? sizeof...(Given) <= Rank : sizeof...(Given) == Rank)
   Corner(Given... given) : point{{convert(given)...}} {}
-  template <BoundArgument T, std::size_t N>
+  template <IndexArgument T, std::size_t N>
   Corner(const T (&given)[N]) {
     assign<N>(given);
   }
   // For doubled braces around bounds of several types.
   struct AnyBound {
-    template <BoundArgument T>
+    template <IndexArgument T>
     AnyBound(T given) : value(convert(given)) {}
     operator std::int64_t() const { return value; }
     std::int64_t value;
@@ -28,7 +28,7 @@ struct Corner {
   Corner(const AnyBound (&given)[N]) {
     assign<N>(given);
   }
-  template <BoundArgument T, std::size_t N>
+  template <IndexArgument T, std::size_t N>
   Corner(const Kokkos::Array<T, N>& given) {
     assign<N>(given);
   }

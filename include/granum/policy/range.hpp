@@ -16,7 +16,7 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
 
   RangePolicy() = default;
 
-  template <granum::detail::BoundArgument Begin, granum::detail::BoundArgument End>
+  template <granum::detail::IndexArgument Begin, granum::detail::IndexArgument End>
   RangePolicy(const execution_space& space, Begin begin, End end, ChunkSize chunk = ChunkSize(0))
       : space_(space),
         begin_(granum::detail::checked_bound<index_type>(begin, "RangePolicy")),
@@ -28,7 +28,7 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
                            static_cast<long double>(begin_), static_cast<long double>(end_));
   }
 
-  template <granum::detail::BoundArgument Begin, granum::detail::BoundArgument End>
+  template <granum::detail::IndexArgument Begin, granum::detail::IndexArgument End>
   RangePolicy(Begin begin, End end, ChunkSize chunk = ChunkSize(0))
       : RangePolicy(execution_space(), begin, end, chunk) {}
 
@@ -69,7 +69,7 @@ class RangePolicy : public granum::detail::PolicyTraits<Args...> {
   bool is_given_ = false;  // a default-constructed policy reports a chunk size of 0
 };
 
-template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Begin, granum::detail::BoundArgument End,
+template <granum::detail::OtherThanDefault Exec, granum::detail::IndexArgument Begin, granum::detail::IndexArgument End,
           class... Chunk>
 RangePolicy(const Exec&, Begin, End, Chunk...) -> RangePolicy<Exec>;
 

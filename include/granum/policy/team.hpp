@@ -25,7 +25,7 @@ struct PerThreadBytes {
 // A team size or vector length: a number, or AUTO.
 struct SizeRequest {
   SizeRequest(Kokkos::AUTO_t) {}
-  template <BoundArgument T>
+  template <IndexArgument T>
   SizeRequest(T size) : value(checked_bound<int>(size, "TeamPolicy")), automatic(false) {}
 
   int value = League::automatic;
@@ -45,11 +45,11 @@ using LeagueFormOf = LeagueForm<Caller<typename Policy::work_tag, Policy::execut
 
 namespace Kokkos {
 
-template <granum::detail::BoundArgument Bytes>
+template <granum::detail::IndexArgument Bytes>
 granum::detail::PerTeamBytes PerTeam(Bytes bytes) {
   return {static_cast<std::size_t>(bytes)};
 }
-template <granum::detail::BoundArgument Bytes>
+template <granum::detail::IndexArgument Bytes>
 granum::detail::PerThreadBytes PerThread(Bytes bytes) {
   return {static_cast<std::size_t>(bytes)};
 }
@@ -68,7 +68,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
 
   TeamPolicy() = default;
 
-  template <granum::detail::BoundArgument Size>
+  template <granum::detail::IndexArgument Size>
   TeamPolicy(const execution_space& space, Size league_size, SizeRequest team_size, SizeRequest vector_length = 1)
       : space_(space) {
     league_.size = granum::detail::checked_bound<int>(league_size, "TeamPolicy");
@@ -82,7 +82,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
           league_.size, team_size.value, vector_length.value);
   }
 
-  template <granum::detail::BoundArgument Size>
+  template <granum::detail::IndexArgument Size>
   TeamPolicy(Size league_size, SizeRequest team_size, SizeRequest vector_length = 1)
       : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
 
@@ -127,8 +127,8 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   }
 
   static int vector_length_max() { return on_gpu ? 32 : 1024; }
-  // For level 0 this is what stays fast. A launch may ask for more: all of a GPU's shared memory, and on the host as
-  // much as at level 1.
+  // For level 0 this is what stays fast. A launch may ask for more: all of a GPU's shared memory, and on the host
+  // ample_scratch_bytes.
   static int scratch_size_max(int level) {
     if (granum::detail::scratch_level(level) == 1) return granum::detail::ample_scratch_bytes;
     return (on_gpu ? 47 : 32) * 1024;
@@ -177,7 +177,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   granum::detail::League league_;
 };
 
-template <granum::detail::OtherThanDefault Exec, granum::detail::BoundArgument Size, class... Rest>
+template <granum::detail::OtherThanDefault Exec, granum::detail::IndexArgument Size, class... Rest>
 TeamPolicy(const Exec&, Size, Rest...) -> TeamPolicy<Exec>;
 
 }  // namespace Kokkos

@@ -120,10 +120,6 @@ KOKKOS_FUNCTION constexpr Kokkos::Iterate resolve(Kokkos::Iterate direction) {
 template <class T>
 concept OtherThanDefault = Kokkos::is_execution_space_v<T> && !std::is_same_v<T, Kokkos::DefaultExecutionSpace>;
 
-// Bounds go by value, because programs pass static const members that they never define.
-template <class T>
-concept BoundArgument = std::is_convertible_v<T, std::int64_t> || std::is_enum_v<T>;
-
 // Converts a loop bound, and stops the program if that would change it.
 template <class Index, class Given>
 Index checked_bound(const Given& given, const char* policy) {

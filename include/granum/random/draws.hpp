@@ -44,7 +44,7 @@ KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
   return x == end ? last : x;
 }
 
-// `Generator` has impl_bits(). Ranges leave out their upper end, and an empty one gives its start.
+// `Generator` has impl_bits(). Ranges leave out their upper end, and give their start if the two are equal.
 template <class Generator>
 class Draws {
  public:

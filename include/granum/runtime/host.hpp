@@ -13,7 +13,7 @@ struct Partials {
   void (*create)(const void* kernel, void* at);
   void (*join)(const void* kernel, void* into, void* from);
   void (*finish)(const void* kernel, void* total);
-  void (*destroy)(void* at);  // null where there is nothing to do
+  void (*destroy)(const void* kernel, void* at);  // null where there is nothing to do
 };
 
 // Visits a part of a box that is not empty. With `any_order` it may interleave several accumulators.

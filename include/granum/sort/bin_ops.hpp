@@ -1,4 +1,4 @@
-// BinOp1D and BinOp3D: equal bins over an interval or a box. A key outside them has bin -1.
+// BinOp1D and BinOp3D: equal bins over an interval or a box. A key a bin's width or more outside has bin -1.
 #pragma once
 
 #include <granum/base/failure.hpp>

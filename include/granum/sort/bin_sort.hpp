@@ -140,8 +140,7 @@ class BinSort {
     Kernels k = kernels_;
     const int count = k.order.extent_int(0);
     const int bins = k.counts.extent_int(0);
-    if (has_counted_) deep_copy(exec, k.counts, 0);
-    has_counted_ = true;
+    deep_copy(exec, k.counts, 0);
     k.ranks = Counts(view_alloc(exec, WithoutInitializing, label("ranks")), count);
     parallel_for("Kokkos::Sort::BinCount", RangePolicy<Exec, typename Kernels::Count>(exec, 0, count), k);
     parallel_scan("Kokkos::Sort::BinOffset", RangePolicy<Exec, typename Kernels::Offset>(exec, 0, bins), k);
@@ -208,7 +207,6 @@ class BinSort {
 
   Kernels kernels_;
   bool sort_within_bins_ = false;
-  bool has_counted_ = false;
 };
 
 }  // namespace Kokkos

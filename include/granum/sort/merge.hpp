@@ -9,13 +9,6 @@
 
 namespace granum::detail {
 
-struct Ascending {
-  template <class T>
-  KOKKOS_FUNCTION bool operator()(const T& a, const T& b) const {
-    return a < b;
-  }
-};
-
 // With `run` 0, sorts each piece from `from` into `to`. Otherwise writes one piece of the merge of two runs.
 template <class Key, class Payload, class Compare>
 struct MergePass {

@@ -78,22 +78,22 @@ KOKKOS_FUNCTION void sort_nested(const Member& member, const Keys& keys, const V
 
 namespace Kokkos::Experimental {
 
-template <class Member, class Keys, class Values, class Compare = granum::detail::Ascending>
+template <class Member, class Keys, class Values, class Compare = granum::detail::Less>
 KOKKOS_FUNCTION void sort_by_key_team(const Member& team, const Keys& keys, const Values& values,
                                       const Compare& compare = {}) {
   granum::detail::sort_nested<granum::detail::Level::team_vector>(team, keys, values, compare);
 }
-template <class Member, class Keys, class Compare = granum::detail::Ascending>
+template <class Member, class Keys, class Compare = granum::detail::Less>
 KOKKOS_FUNCTION void sort_team(const Member& team, const Keys& keys, const Compare& compare = {}) {
   sort_by_key_team(team, keys, granum::detail::NoPayload(), compare);
 }
 
-template <class Member, class Keys, class Values, class Compare = granum::detail::Ascending>
+template <class Member, class Keys, class Values, class Compare = granum::detail::Less>
 KOKKOS_FUNCTION void sort_by_key_thread(const Member& team, const Keys& keys, const Values& values,
                                         const Compare& compare = {}) {
   granum::detail::sort_nested<granum::detail::Level::vector>(team, keys, values, compare);
 }
-template <class Member, class Keys, class Compare = granum::detail::Ascending>
+template <class Member, class Keys, class Compare = granum::detail::Less>
 KOKKOS_FUNCTION void sort_thread(const Member& team, const Keys& keys, const Compare& compare = {}) {
   sort_by_key_thread(team, keys, granum::detail::NoPayload(), compare);
 }

@@ -9,7 +9,7 @@ namespace granum::detail {
 // Picks the algorithm. `Payload` is NoPayload or an unsigned integer of 4 or 8 bytes.
 template <class Exec, class Key, class Payload, class Compare>
 void sort_arrays(const Exec& exec, Key* keys, Payload* payload, std::size_t count, const Compare& compare) {
-  constexpr bool by_radix = std::is_same_v<Compare, Ascending> && std::is_arithmetic_v<Key> && sizeof(Key) <= 8;
+  constexpr bool by_radix = std::is_same_v<Compare, Less> && std::is_arithmetic_v<Key> && sizeof(Key) <= 8;
   constexpr bool by_vendor = Exec::impl_on_gpu && gpu::has_vendor_sort && std::is_trivially_copyable_v<Key>;
   if constexpr (!by_vendor && (Exec::impl_on_gpu || !by_radix)) {
     merge_sort(exec, keys, payload, count, compare);
@@ -122,14 +122,14 @@ concept SortArgument = requires { typename V::traits; };
 
 namespace Kokkos {
 
-template <ExecutionSpace Exec, granum::detail::SortArgument V, class Compare = granum::detail::Ascending>
+template <ExecutionSpace Exec, granum::detail::SortArgument V, class Compare = granum::detail::Less>
 void sort(const Exec& exec, const V& view, const Compare& compare = {}) {
   granum::detail::sort_part(exec, view, 0, view.extent(0), compare);
 }
 
 template <ExecutionSpace Exec, granum::detail::SortArgument V>
 void sort(const Exec& exec, const V& view, std::size_t begin, std::size_t end) {
-  granum::detail::sort_part(exec, view, begin, end, granum::detail::Ascending());
+  granum::detail::sort_part(exec, view, begin, end, granum::detail::Less());
 }
 
 // With no instance, everything is fenced before and the sort is done on return.
@@ -144,7 +144,7 @@ void sort(const V& view, const Rest&... rest) {
 
 namespace Experimental {
 
-template <ExecutionSpace Exec, class Keys, class Values, class Compare = granum::detail::Ascending>
+template <ExecutionSpace Exec, class Keys, class Values, class Compare = granum::detail::Less>
 void sort_by_key(const Exec& exec, const Keys& keys, const Values& values, const Compare& compare = {}) {
   using namespace granum::detail;
   if constexpr (check_sortable<Exec, Keys>() && check_sortable<Exec, Values>()) {

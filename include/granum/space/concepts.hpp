@@ -1,6 +1,7 @@
 // Which types are spaces, layouts and policies. Each kind names itself in a member type.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #define GRANUM_DEFINE_KIND(kind)                                                                       \
@@ -63,6 +64,13 @@ concept TeamHandle = is_team_handle_v<T>;
 #undef GRANUM_DEFINE_KIND
 
 namespace granum::detail {
+
+// Indices and bounds go by value, because programs pass static const members that they never define.
+template <class T>
+concept IndexArgument = std::is_convertible_v<T, std::ptrdiff_t> || std::is_enum_v<T>;
+
+template <class T>
+concept ViewLike = requires(const T& view) { view.impl_owner(); };
 
 // The first of `Types` that passes `Test`, or `Fallback`.
 template <template <class> class Test, class Fallback, class... Types>

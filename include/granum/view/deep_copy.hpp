@@ -7,8 +7,7 @@ namespace granum::detail {
 
 // False where one View is an element of the other: that is a fill or a read of a View of Views.
 template <class To, class From>
-concept ViewPair = requires(const To& to, const From& from) { to.impl_owner(), from.impl_owner(); } &&
-                   !std::is_same_v<typename To::non_const_value_type, From> &&
+concept ViewPair = ViewLike<To> && ViewLike<From> && !std::is_same_v<typename To::non_const_value_type, From> &&
                    !std::is_same_v<typename From::non_const_value_type, To>;
 
 template <bool MayStage, class Exec, class To, class From>

@@ -32,6 +32,7 @@ Operand operand_of(const V& view) {
     GRANUM_DEVICE static void apply(char* to, [[maybe_unused]] const char* from) { statement; } \
   };
 GRANUM_DEFINE_ACTION(Construct, ::new(static_cast<void*>(to)) To())
+GRANUM_DEFINE_ACTION(Clone, ::new(static_cast<void*>(to)) To(*reinterpret_cast<const From*>(from)))
 GRANUM_DEFINE_ACTION(Destroy, reinterpret_cast<To*>(to)->~To())
 GRANUM_DEFINE_ACTION(Assign, *reinterpret_cast<To*>(to) = *reinterpret_cast<const From*>(from))
 #undef GRANUM_DEFINE_ACTION

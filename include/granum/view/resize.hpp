@@ -41,8 +41,13 @@ void resize_view(const Options& options, V& view, const typename V::array_layout
   const Operand to = operand_of(resized);
   const Operand from = operand_of(view);
   if constexpr (Options::initializes && !constructs_all) construct_outside(to, from, lifetime_of<V>(options));
-  copy_common(order_of<typename V::execution_space>(options), Options::sequential, to, from,
-              assignment<constructs_on_gpu<V, Options>, T, T>());
+  constexpr bool on_gpu = constructs_on_gpu<V, Options>;
+  ElementAction keep;
+  if constexpr (Options::initializes || std::is_trivially_copyable_v<T> || !std::is_copy_constructible_v<T>)
+    keep = assignment<on_gpu, T, T>();
+  else
+    keep = EngineOn<on_gpu>::template element_action<Clone<on_gpu, T>>();
+  copy_common(order_of<typename V::execution_space>(options), Options::sequential, to, from, keep);
   view = static_cast<V&&>(resized);
 }
 

@@ -82,9 +82,6 @@ concept ViewAssignable =
      is_strided<typename To::array_layout> ||
      is_strided<typename From::array_layout>)&&fixed_extents_agree<typename To::dimension, typename From::dimension>();
 
-template <class T>
-concept IndexArgument = std::is_convertible_v<T, std::ptrdiff_t> || std::is_enum_v<T>;
-
 // A string literal is a label even where the View holds const char.
 template <class Argument, class Pointer>
 concept PointerArgument = std::is_convertible_v<Argument, Pointer> &&

@@ -80,10 +80,13 @@ struct Reducing {
 
   static const Reducing& self(const void* kernel) { return *static_cast<const Reducing*>(kernel); }
 
+  template <bool IsScan = false>
   Partials partials() const {
-    Partials result{sizeof(Value) * reduction.count(), alignof(Value), create, join, finish, nullptr};
-    if constexpr (!std::is_trivially_destructible_v<Value> && !Reduction::is_array)
-      result.destroy = [](void* at) { static_cast<Value*>(at)->~Value(); };
+    Partials result{sizeof(Value) * reduction.count(), alignof(Value), create, join, finish<IsScan>, nullptr};
+    if constexpr (!std::is_trivially_destructible_v<Value>)
+      result.destroy = [](const void* kernel, void* at) {
+        for (std::size_t i = 0; i < self(kernel).reduction.count(); ++i) static_cast<Value*>(at)[i].~Value();
+      };
     return result;
   }
   static void create(const void* kernel, void* at) {
@@ -94,8 +97,9 @@ struct Reducing {
   static void join(const void* kernel, void* into, void* from) {
     self(kernel).reduction.join(self(kernel).functor, static_cast<Value*>(into), static_cast<Value*>(from));
   }
+  template <bool IsScan>
   static void finish(const void* kernel, void* total) {
-    self(kernel).reduction.final(self(kernel).functor, static_cast<Value*>(total));
+    if constexpr (!IsScan) self(kernel).reduction.final(self(kernel).functor, static_cast<Value*>(total));
     self(kernel).reduction.store_all(static_cast<Value*>(total));
   }
 
@@ -215,7 +219,7 @@ struct Engine {
   template <class Form, class Functor, class Reduction>
   static void run_scan(const Dispatch& dispatch, const Box& box, const Functor& functor, const Reduction& reduction) {
     const Reducing<Form, Functor, Reduction> kernel{borrow(functor), reduction};
-    host::run_scan(dispatch, box, kernel.loop_scan, &kernel, kernel.partials());
+    host::run_scan(dispatch, box, kernel.loop_scan, &kernel, kernel.template partials<true>());
   }
 };
 

@@ -1,0 +1,15 @@
+// State on Checked's hot paths, where a function's static would cost a test at each use.
+#pragma once
+
+namespace granum::detail::checked {
+
+// Never destroyed, because finalize may run from atexit. Define it with init_priority, because the program's static
+// objects may start the library.
+template <class T>
+union Lasting {
+  Lasting() : value() {}
+  ~Lasting() {}
+  T value;
+};
+
+}  // namespace granum::detail::checked
