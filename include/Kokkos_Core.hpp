@@ -26,6 +26,7 @@
 #include <granum/parallel/reduce.hpp>
 #include <granum/parallel/scan.hpp>
 #include <granum/parallel/unique_token.hpp>
+#include <granum/policy/compared_reducers.hpp>
 #include <granum/policy/hints.hpp>
 #include <granum/runtime/startup.hpp>
 #include <granum/runtime/tools.hpp>

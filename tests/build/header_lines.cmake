@@ -2,6 +2,9 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(budget 7500)
+if(CHECKED)
+  set(budget 8500)  # with the GPU engine
+endif()
 set(allowed granum/base/courtesy.hpp array concepts cstdio ctime iterator numbers string vector)
 
 function(count_lines result)

@@ -118,6 +118,20 @@ struct Kokkos::reduction_identity<Cell> {
 
 namespace {
 
+struct NearerZero {
+  KOKKOS_FUNCTION bool operator()(int a, int b) const { return Kokkos::abs(double(a)) < Kokkos::abs(double(b)); }
+};
+
+TEST_EVERY_SPACE(Reduce, LocationsInTheProgramsOwnOrder) {
+  using Extremes = Kokkos::MinMaxFirstLastLocCustomComparator<int, int, NearerZero>;
+  using Found = typename Extremes::value_type;
+  Found found{};
+  const Extremes extremes(found, NearerZero());
+  const auto body = KOKKOS_LAMBDA(int i, Found& part) { extremes.join(part, {i % 9 - 5, i % 9 - 5, i, i}); };
+  Kokkos::parallel_reduce(RangePolicy<Exec>(0, 900), body, extremes);
+  EXPECT_EQ(std::tuple(found.min_val, found.min_loc, found.max_val, found.max_loc), std::tuple(0, 5, -5, 891));
+}
+
 TEST_EVERY_SPACE(Reduce, InfinitiesAndUnorderedLocations) {
   constexpr float infinity = Kokkos::Experimental::infinity_v<float>;
   float least = 0;

@@ -199,4 +199,13 @@ TEST_EVERY_SPACE(ViewDeathTest, IndicesAreChecked) {
 }
 #endif
 
+TEST(View, NamesWhatGenericCodeAsksFor) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  static_assert(std::is_same_v<Kokkos::View<int, Host>::host_mirror_space, Kokkos::HostSpace>);
+  const auto common = Kokkos::common_view_alloc_prop(Kokkos::View<int>(), Kokkos::View<const float*>());
+  static_assert(std::is_same_v<decltype(common)::value_type, float>);
+  EXPECT_EQ((Kokkos::View<float*, Host>(Kokkos::view_alloc("sum", common), 3).label()), "sum");
+  EXPECT_EQ((Kokkos::View<int**, Kokkos::LayoutRight, Host>("dense", 3, 7).layout().stride), 7);
+}
+
 }  // namespace

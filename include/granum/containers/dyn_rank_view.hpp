@@ -156,6 +156,7 @@ class DynRankView
   }
 
   KOKKOS_FUNCTION constexpr unsigned rank() const { return rank_; }
+  KOKKOS_FUNCTION constexpr auto mapping() const { return view_.mapping(); }
 
   KOKKOS_FUNCTION constexpr array_layout layout() const {
     array_layout result = view_.layout();
@@ -164,8 +165,7 @@ class DynRankView
       result.dimension[r] = granum::detail::unspecified;
       if constexpr (granum::detail::is_strided<array_layout>) result.stride[r] = 0;
     }
-    if constexpr (is_right)
-      if (count > 1 && view_.stride(count - 2) != view_.extent(count - 1)) result.stride = view_.stride(count - 2);
+    if constexpr (is_right) result.stride = count > 1 ? view_.stride(count - 2) : granum::detail::unspecified;
     return result;
   }
 

@@ -97,7 +97,7 @@ class Mapping {
     for (int r = 0; r != rank; ++r) result.dimension[r] = extent(r);
     if constexpr (is_strided<Layout>)
       for (int r = 0; r != rank; ++r) result.stride[r] = stride(r);
-    else if (rank > 1 && stride(nth(1)) != extent(unit))
+    else if (rank > 1)
       result.stride = stride(nth(1));
     return result;
   }

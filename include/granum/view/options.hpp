@@ -43,6 +43,17 @@ template <class T>
 concept OptionTag = has_tag<T, WithoutInitializingTag, AllowPaddingTag, SequentialHostInitTag>;
 
 template <class T>
+struct CommonValue {
+  using value_type = T;
+  using data_type = T;
+  using scalar_array_type = T;
+};
+template <class T>
+inline constexpr bool is_common_value = false;
+template <class T>
+inline constexpr bool is_common_value<CommonValue<T>> = true;
+
+template <class T>
 struct Wrapped {
   T* pointer;
 };
@@ -58,10 +69,10 @@ inline constexpr granum::detail::SequentialHostInitTag SequentialHostInit;
 template <class... Args>
 auto view_alloc(const Args&... args) {
   using namespace granum::detail;
-  static_assert(
-      ((LabelArgument<Args> || OptionTag<Args> || is_execution_space_v<Args> || is_memory_space_v<Args>)&&...),
-      "view_alloc: give only a label, an execution space, a memory space, WithoutInitializing, AllowPadding "
-      "or SequentialHostInit");
+  static_assert(((LabelArgument<Args> || OptionTag<Args> || is_execution_space_v<Args> || is_memory_space_v<Args> ||
+                  is_common_value<Args>)&&...),
+                "view_alloc: give only a label, an execution space, a memory space, WithoutInitializing, AllowPadding "
+                "or SequentialHostInit");
   Options<first_that<is_execution_space, Absent, Args...>, first_that<is_memory_space, Absent, Args...>,
           !has_tag<WithoutInitializingTag, Args...>, has_tag<AllowPaddingTag, Args...>,
           has_tag<SequentialHostInitTag, Args...>, (LabelArgument<Args> || ...)>
@@ -74,6 +85,12 @@ auto view_alloc(const Args&... args) {
   };
   (take(args), ...);
   return options;
+}
+
+// Names the type that the Views' elements all convert to. view_alloc takes it, and needs nothing from it.
+template <class... Views>
+KOKKOS_FUNCTION auto common_view_alloc_prop(const Views&...) {
+  return granum::detail::CommonValue<std::common_type_t<typename Views::value_type...>>();
 }
 
 struct ViewAllocateWithoutInitializing

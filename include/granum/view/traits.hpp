@@ -88,6 +88,10 @@ struct ViewProperties {
   using Space = first_that<Kokkos::is_space, Kokkos::DefaultExecutionSpace, Properties...>;
   using Layout = first_that<Kokkos::is_array_layout, typename Space::execution_space::array_layout, Properties...>;
   using Memory = first_that<Kokkos::is_memory_traits, Kokkos::MemoryTraits<>, Properties...>;
+  // Kokkos gives a host View that names a space its memory space here, and one that names none the execution space.
+  using HostMirror =
+      std::conditional_t<(count_that<Kokkos::is_space, Properties...> > 0 && !Space::execution_space::impl_on_gpu),
+                         HostMirrorSpace<typename Space::memory_space>, HostMirrorSpace<Space>>;
 
   // Last, because clang drops the members after a failed assertion and then reports each as missing.
   static_assert(count_that<Kokkos::is_array_layout, Properties...> <= 1 &&
@@ -127,7 +131,7 @@ struct ViewTraits {
   using execution_space = typename Given::Space::execution_space;
   using memory_space = typename Given::Space::memory_space;
   using device_type = Device<execution_space, memory_space>;
-  using host_mirror_space = granum::detail::HostMirrorSpace<typename Given::Space>;
+  using host_mirror_space = typename Given::HostMirror;
   using memory_traits = typename Given::Memory;
   using size_type = typename memory_space::size_type;
   using specialize = void;

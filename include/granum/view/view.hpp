@@ -44,6 +44,7 @@ class View : public ViewTraits<DataType, Properties...> {
   static constexpr granum::detail::Constant<Shape::rank_dynamic> rank_dynamic = {};
 
   using index_type = typename traits::size_type;
+  using rank_type = std::size_t;
   using element_type = value_type;
   using pointer_type = value_type*;
   using extents_type = typename Natural::extents_type;
