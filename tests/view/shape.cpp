@@ -200,7 +200,6 @@ TEST_EVERY_SPACE(ViewDeathTest, IndicesAreChecked) {
 #endif
 
 TEST(View, NamesWhatGenericCodeAsksFor) {
-  using Host = Kokkos::DefaultHostExecutionSpace;
   static_assert(std::is_same_v<Kokkos::View<int, Host>::host_mirror_space, Kokkos::HostSpace>);
   const auto common = Kokkos::common_view_alloc_prop(Kokkos::View<int>(), Kokkos::View<const float*>());
   static_assert(std::is_same_v<decltype(common)::value_type, float>);
