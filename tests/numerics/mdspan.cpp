@@ -26,7 +26,7 @@ TEST(Mdspan, LayoutsPlaceElementsAsTheStandardSays) {
   const auto rows = Kokkos::submdspan(span, 1, std::pair(0, 2), full_extent);
   static_assert(std::is_same_v<decltype(rows)::layout_type, Kokkos::layout_right>);
   EXPECT_EQ(rows(0, 2), 7);
-  EXPECT_EQ(Kokkos::submdspan(span, 1, 0, std::array{2, 4})(std::integral_constant<std::size_t, 0>()), 7);
+  EXPECT_EQ(Kokkos::submdspan(span, 1, 0, std::array{2, 4})(granum::detail::Constant<0>()), 7);
   static_assert(decltype(Kokkos::mdspan(data))::static_extent(0) == 30);
   const auto every_other = Kokkos::submdspan(span, 1, 0, Kokkos::strided_slice{0, 5, 2});
   EXPECT_EQ(std::pair(every_other.extent(0), every_other[1]), std::pair(3UL, 7));

@@ -115,6 +115,8 @@ TEST(Exceptions, FromAnElementsConstructorLeaveNoneBehind) {
   EXPECT_EQ(kept(9).padding[0], 'k');
 }
 
+// nvcc would want device code for Fragile.
+#ifndef KOKKOS_ENABLE_CUDA
 struct FragileArray {
   using value_type = Fragile[];
   void operator()(int, Fragile*) const {}
@@ -127,6 +129,7 @@ TEST(Reduce, DestroysThePartialsOfAnArray) {
   Kokkos::parallel_reduce(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 100), FragileArray(), result);
   EXPECT_EQ(Fragile::alive, 3);
 }
+#endif
 
 TEST(Exceptions, FromAFunctorsCopyLeaveTheLibraryWorking) {
   const Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace> range(0, 100);

@@ -200,7 +200,7 @@ TEST_EVERY_SPACE(ViewDeathTest, IndicesAreChecked) {
 #endif
 
 TEST(View, NamesWhatGenericCodeAsksFor) {
-  static_assert(std::is_same_v<Kokkos::View<int, Host>::host_mirror_space, Kokkos::HostSpace>);
+  static_assert(std::is_same_v<Kokkos::View<int, Kokkos::DefaultHostExecutionSpace>::host_mirror_space, Host>);
   const auto common = Kokkos::common_view_alloc_prop(Kokkos::View<int>(), Kokkos::View<const float*>());
   static_assert(std::is_same_v<decltype(common)::value_type, float>);
   EXPECT_EQ((Kokkos::View<float*, Host>(Kokkos::view_alloc("sum", common), 3).label()), "sum");
