@@ -5,6 +5,7 @@
 #include <iterator>
 #include <vector>
 
+#include <granum/base/pair.hpp>
 #include <granum/containers/dual_view.hpp>
 
 namespace Kokkos {

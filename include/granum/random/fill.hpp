@@ -1,6 +1,7 @@
 // fill_random.
 #pragma once
 
+#include <granum/base/min_max.hpp>
 #include <granum/random/pool.hpp>
 #include <granum/view/flat.hpp>
 

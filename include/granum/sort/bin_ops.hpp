@@ -1,6 +1,8 @@
 // BinOp1D and BinOp3D: equal bins over an interval or a box. A key a bin's width or more outside has bin -1.
 #pragma once
 
+#include <type_traits>
+
 #include <granum/base/failure.hpp>
 
 namespace Kokkos {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <granum/base/constant.hpp>
+#include <granum/runtime/copy.hpp>
 #include <granum/space/spaces.hpp>
 
 namespace Kokkos {
