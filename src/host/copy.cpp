@@ -54,8 +54,8 @@ void copy_words(char* to, std::size_t to_stride, const char* from, std::size_t f
 // Gathers words into adjacent ones, and writes whole lines past the caches, which saves reading them first.
 template <std::size_t Bytes>
 void stream_words(char* to, std::size_t, const char* from, std::size_t from_stride, std::size_t n) {
-  const std::size_t head = std::min(n, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line) / Bytes);
-  const std::size_t body_end = n - (n - head) % (sizeof(Line) / Bytes);
+  const std::size_t head = std::min(n, -reinterpret_cast<std::uintptr_t>(to) % line_bytes / Bytes);
+  const std::size_t body_end = n - (n - head) % (line_bytes / Bytes);
   copy_words<Bytes>(to, Bytes, from, from_stride, head);
   for (std::size_t i = head; i < body_end; i += sizeof(__m128i) / Bytes) {
     Word<Bytes> words[sizeof(__m128i) / Bytes];
@@ -70,8 +70,8 @@ void stream_words(char* to, std::size_t, const char* from, std::size_t from_stri
 void stream_run(char* to, const char* from, std::size_t bytes) {
   constexpr std::size_t page = 4096;
   constexpr std::size_t round = 4 * page;
-  constexpr std::size_t step = 2 * sizeof(Line);
-  std::size_t done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line));
+  constexpr std::size_t step = 2 * line_bytes;
+  std::size_t done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line_bytes);
   copy_run(to, from, done);
   for (; bytes - done >= round; done += round)
     for (std::size_t in_page = 0; in_page < page; in_page += step)
@@ -116,7 +116,7 @@ class Tiling {
     // Reading the source across its rows defeats the prefetcher, and may land in one cache set. So a transposed tile is
     // first copied row by row to a stage, whose rows are an odd number of lines apart.
     if (of_words && source_axis != 0 && std::min(side_[0], side_[other_]) >= 2 * shortest_row)
-      pitch_ = (divide_up(side_[other_] * walk_.from.element_bytes, sizeof(Line)) | 1) * sizeof(Line);
+      pitch_ = (divide_up(side_[other_] * walk_.from.element_bytes, line_bytes) | 1) * line_bytes;
     streams_ = pitch_ != 0 && walk.to.stride[0] == walk.to.element_bytes &&
                walk.size() * walk.to.element_bytes >= smallest_streamed_bytes;
     for (int axis = 0; axis < walk_.rank; ++axis) count_ *= tiles_[axis] = divide_up(walk_.extent[axis], side_[axis]);
@@ -172,7 +172,7 @@ class Tiling {
 // Writes adjacent words past the caches.
 void stream(Workers& workers, const Walk& walk) {
   const std::size_t word_bytes = walk.to.element_bytes;
-  const Pieces pieces(walk.extent[0], workers.count(), {.chunk = sizeof(Line)});
+  const Pieces pieces(walk.extent[0], workers.count(), {.chunk = line_bytes});
   workers.run([&](int rank) {
     char* const to = walk.to.data + pieces.begin(rank) * word_bytes;
     const char* const from = walk.from.data + pieces.begin(rank) * walk.from.stride[0];

@@ -13,8 +13,8 @@ void fill_long_run(char* to, std::uint64_t word, std::size_t bytes) {
   // The ends go first. What lies between is written in aligned lines, with the word turned to match.
   char* const tail = to + bytes - longest_inline_fill;
   fill_line(to, word);
-  for (std::size_t at = 0; at < longest_inline_fill; at += sizeof(Line)) fill_line(tail + at, word);
-  const std::size_t skipped = sizeof(Line) - reinterpret_cast<std::uintptr_t>(to) % sizeof(Line);
+  for (std::size_t at = 0; at < longest_inline_fill; at += line_bytes) fill_line(tail + at, word);
+  const std::size_t skipped = line_bytes - reinterpret_cast<std::uintptr_t>(to) % line_bytes;
   word = std::rotr(word, static_cast<int>(8 * skipped));
   to += skipped;
 #ifdef __x86_64__
@@ -27,7 +27,7 @@ void fill_long_run(char* to, std::uint64_t word, std::size_t bytes) {
   }
 #endif
   for (; to < tail; to += longest_inline_fill)
-    for (std::size_t at = 0; at < longest_inline_fill; at += sizeof(Line)) fill_line(to + at, word);
+    for (std::size_t at = 0; at < longest_inline_fill; at += line_bytes) fill_line(to + at, word);
 }
 
 }  // namespace granum::detail::host

@@ -6,28 +6,33 @@
 
 namespace granum::detail::host {
 
-// A cache line as one value, which moves in the widest registers that the build allows.
-using Line [[gnu::vector_size(64), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+inline constexpr std::size_t line_bytes = 64;
+
+// The widest register that the build allows. g++ would move a wider value through the stack.
+#if defined(__AVX512F__)
+using Piece [[gnu::vector_size(64), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+#elif defined(__AVX__)
+using Piece [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+#else
+using Piece [[gnu::vector_size(16), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+#endif
 
 // Up to here a few inline moves beat a call. Beyond, the C library knows the CPU better than the build's flags do.
-#ifdef __AVX512F__
-inline constexpr std::size_t longest_inline_copy = 1024;
-#else
-inline constexpr std::size_t longest_inline_copy = 256;
-#endif
-inline constexpr std::size_t longest_inline_fill = 4 * sizeof(Line);
+inline constexpr std::size_t longest_inline_copy = sizeof(Piece) == line_bytes ? 1024 : 256;
+inline constexpr std::size_t longest_inline_fill = 4 * line_bytes;
 inline constexpr std::size_t fill_lookahead = 1024;
 
 // The runs are the same or do not overlap.
 [[gnu::always_inline]] inline void copy_run(void* to, const void* from, std::size_t bytes) {
-  if (bytes >= sizeof(Line) && bytes <= longest_inline_copy) {
+  if (bytes >= line_bytes && bytes <= longest_inline_copy) {
     const auto copy_line = [=](std::size_t at) {
-      *reinterpret_cast<Line*>(static_cast<char*>(to) + at) =
-          *reinterpret_cast<const Line*>(static_cast<const char*>(from) + at);
+      for (std::size_t k = 0; k < line_bytes / sizeof(Piece); ++k)
+        reinterpret_cast<Piece*>(static_cast<char*>(to) + at)[k] =
+            reinterpret_cast<const Piece*>(static_cast<const char*>(from) + at)[k];
     };
     // The last line may overlap the one before it.
-    for (std::size_t at = 0; at < bytes - sizeof(Line); at += sizeof(Line)) copy_line(at);
-    copy_line(bytes - sizeof(Line));
+    for (std::size_t at = 0; at < bytes - line_bytes; at += line_bytes) copy_line(at);
+    copy_line(bytes - line_bytes);
   } else if (bytes != 0) {
     __builtin_memmove(to, from, bytes);
   }
@@ -37,7 +42,7 @@ inline constexpr std::size_t fill_lookahead = 1024;
 void fill_long_run(char* to, std::uint64_t word, std::size_t bytes);
 
 [[gnu::always_inline]] inline void fill_line(char* to, std::uint64_t word) {
-  *reinterpret_cast<Line*>(to) = Line{word, word, word, word, word, word, word, word};
+  for (std::size_t k = 0; k < line_bytes / sizeof(Piece); ++k) reinterpret_cast<Piece*>(to)[k] = Piece{} + word;
 }
 
 [[gnu::always_inline]] inline void fill_lines(char* to, std::uint64_t word, std::size_t bytes) {
@@ -47,18 +52,18 @@ void fill_long_run(char* to, std::uint64_t word, std::size_t bytes);
     __builtin_prefetch(to + fill_lookahead + bytes / 2);
     // Two or four lines, which may overlap.
     fill_line(to, word);
-    if (bytes > 2 * sizeof(Line)) {
-      fill_line(to + sizeof(Line), word);
-      fill_line(to + bytes - 2 * sizeof(Line), word);
+    if (bytes > 2 * line_bytes) {
+      fill_line(to + line_bytes, word);
+      fill_line(to + bytes - 2 * line_bytes, word);
     }
-    if (bytes > sizeof(Line)) fill_line(to + bytes - sizeof(Line), word);
+    if (bytes > line_bytes) fill_line(to + bytes - line_bytes, word);
   } else if (bytes <= longest_inline_copy) {
-    for (std::size_t at = 0; at < bytes - 2 * sizeof(Line); at += 2 * sizeof(Line)) {
+    for (std::size_t at = 0; at < bytes - 2 * line_bytes; at += 2 * line_bytes) {
       fill_line(to + at, word);
-      fill_line(to + at + sizeof(Line), word);
+      fill_line(to + at + line_bytes, word);
     }
-    fill_line(to + bytes - 2 * sizeof(Line), word);
-    fill_line(to + bytes - sizeof(Line), word);
+    fill_line(to + bytes - 2 * line_bytes, word);
+    fill_line(to + bytes - line_bytes, word);
   } else if (word == (word << 8 | word >> 56)) {
     __builtin_memset(to, static_cast<unsigned char>(word), bytes);
   } else {
@@ -71,7 +76,7 @@ template <class T>
 [[gnu::always_inline]] inline void fill_run(T* to, const T& given, std::size_t count) {
   const T value = given;
   if constexpr (sizeof(std::uint64_t) % sizeof(T) == 0) {
-    if (const std::size_t bytes = count * sizeof(T); bytes >= sizeof(Line)) {
+    if (const std::size_t bytes = count * sizeof(T); bytes >= line_bytes) {
       std::uint64_t word = 0;
       for (std::size_t at = 0; at < sizeof word; at += sizeof(T))
         __builtin_memcpy(reinterpret_cast<char*>(&word) + at, &value, sizeof(T));
