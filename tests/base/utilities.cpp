@@ -148,6 +148,14 @@ void check_bits() {
       << sizeof(T) << " bytes";
 }
 
+TEST_EVERY_SPACE(Bits, CastFromAnArray) {
+  EXPECT_EQ(0, test::count_failures<Exec>(
+                   256, KOKKOS_LAMBDA(long i) {
+                     const unsigned char bytes[2][2] = {{1, 2}, {3, static_cast<unsigned char>(i)}};
+                     return Kokkos::bit_cast<unsigned>(bytes) == 0x030201 + (i << 24);
+                   }));
+}
+
 TEST_EVERY_SPACE(Bits, MatchStd) {
   check_bits<Exec, unsigned char>();
   check_bits<Exec, unsigned short>();

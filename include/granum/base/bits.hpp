@@ -1,6 +1,7 @@
 // The functions of <bit>, for kernels too.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include <granum/base/macros.hpp>
@@ -15,6 +16,20 @@ concept StandardUnsigned =
 template <class T>
 inline constexpr int bits_in = 8 * sizeof(T);
 
+// nvcc crashes on a bit cast from an array, but not from a struct that holds one.
+template <class T>
+struct ArrayHolder {
+  T value{};
+};
+
+template <class T>
+KOKKOS_FUNCTION constexpr void assign_elements(T& to, const T& from) {
+  if constexpr (std::is_array_v<T>)
+    for (std::size_t i = 0; i != std::extent_v<T>; ++i) assign_elements(to[i], from[i]);
+  else
+    to = from;
+}
+
 }  // namespace granum::detail
 
 // CUDA's intrinsics are not constant expressions, so the device pass has a plain form beside each.
@@ -23,7 +38,13 @@ namespace Kokkos {
 template <class To, class From>
   requires(sizeof(To) == sizeof(From) && std::is_trivially_copyable_v<To> && std::is_trivially_copyable_v<From>)
 KOKKOS_FUNCTION constexpr To bit_cast(const From& from) noexcept {
-  return __builtin_bit_cast(To, from);
+  if constexpr (std::is_array_v<From>) {
+    granum::detail::ArrayHolder<From> copy;
+    granum::detail::assign_elements(copy.value, from);
+    return __builtin_bit_cast(To, copy);
+  } else {
+    return __builtin_bit_cast(To, from);
+  }
 }
 
 template <class T>
