@@ -2,6 +2,8 @@
 // Joins keep thread order, so an operation need only be associative.
 #pragma once
 
+#include <type_traits>
+
 #include <granum/backend/gpu.hpp>
 #include <granum/engine/team_base.hpp>
 
@@ -43,6 +45,29 @@ struct LaneGroup {
   // Leaves the total in rank 0.
   template <class Operation, class T>
   KOKKOS_FORCEINLINE_FUNCTION void reduce(const Operation& operation, T& value, unsigned step) const {
+    if (has_shortcut<T>(step))
+      LaneGroup{0, warp_width, rank}.join_down(operation, value, 1);
+    else
+      join_down(operation, value, step);
+  }
+
+  // Makes `value` the inclusive prefix, and returns the exclusive one.
+  template <class Operation, class T>
+  KOKKOS_FORCEINLINE_FUNCTION T prefix(const Operation& operation, T& value, unsigned step) const {
+    if (has_shortcut<T>(step)) return LaneGroup{0, warp_width, rank}.join_up(operation, value, 1);
+    return join_up(operation, value, step);
+  }
+
+ private:
+  // A mask known only at run time costs a vote before each shuffle. So a whole warp gets its own copy of the loop, with
+  // constants, where the join is small enough to repeat.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION bool has_shortcut(unsigned step) const {
+    return std::is_arithmetic_v<T> && size == warp_width && step == 1;
+  }
+
+  template <class Operation, class T>
+  KOKKOS_FORCEINLINE_FUNCTION void join_down(const Operation& operation, T& value, unsigned step) const {
     for (unsigned distance = step; distance < size; distance *= 2) {
       const bool has_partner = rank + distance < size;
       T later = from_rank(value, has_partner ? rank + distance : rank);
@@ -50,9 +75,8 @@ struct LaneGroup {
     }
   }
 
-  // Makes `value` the inclusive prefix, and returns the exclusive one.
   template <class Operation, class T>
-  KOKKOS_FORCEINLINE_FUNCTION T prefix(const Operation& operation, T& value, unsigned step) const {
+  KOKKOS_FORCEINLINE_FUNCTION T join_up(const Operation& operation, T& value, unsigned step) const {
     for (unsigned distance = step; distance < size; distance *= 2) {
       T earlier = from_rank(value, rank >= distance ? rank - distance : rank);
       if (rank >= distance) {
@@ -106,21 +130,21 @@ KOKKOS_FUNCTION void join_warps(const Operation& operation, T& value, unsigned s
       for (unsigned i = 0; i < count; ++i) area[warp * count + i] = mine.word[i];
     sync_block();
   }
-  GRANUM_NO_UNROLL
-  for (unsigned other = 0; other < warps; ++other) {
+  const auto take = [&](unsigned other, T& theirs) {
     Words<T> words = mine;
     if (all_at_once)
       for (unsigned i = 0; i < count; ++i) words.word[i] = area[other * count + i];
     else
       block_broadcast(words, is_source && other == warp);
-    T theirs = value;
     words.to(theirs);
-    if (other == 0) {
-      value = theirs;
-    } else {
-      if (other == warp) before = value;
-      operation.join(value, theirs);
-    }
+  };
+  take(0, value);
+  GRANUM_NO_UNROLL
+  for (unsigned other = 1; other < warps; ++other) {
+    T theirs = value;
+    take(other, theirs);
+    if (other == warp) before = value;
+    operation.join(value, theirs);
   }
   sync_block();
 }
