@@ -25,12 +25,21 @@ const char* remedy(cudaError_t error) {
   }
 }
 
+// After one of these, every CUDA call fails until the process ends.
+bool is_kernel_fault(cudaError_t error) {
+  return error == cudaErrorIllegalAddress || error == cudaErrorAssert ||
+         (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
+}
+
 void check(cudaError_t error, const char* action, std::string_view label = {}) {
   if (error == cudaSuccess) return;
   // Reported here, so it must not show up again in the program's own checks.
   cudaGetLastError();
   const std::string quoted = label.empty() ? "" : " \"" + std::string(label) + '"';
-  raise("%s%s: %s (%s); %s", action, quoted.c_str(), cudaGetErrorString(error), cudaGetErrorName(error), remedy(error));
+  const std::string text =
+      action + quoted + ": " + cudaGetErrorString(error) + " (" + cudaGetErrorName(error) + "); " + remedy(error);
+  if (is_kernel_fault(error)) fail("%s", text.c_str());
+  raise("%s", text.c_str());
 }
 
 // For the results that are answers, not errors.

@@ -223,8 +223,14 @@ void fault_in_a_reduction() {
       "faulty", 5000, KOKKOS_LAMBDA(int i, int& s) { s += nowhere[i]; }, sum);
 }
 
+void abort_in_a_loop() {
+  Kokkos::parallel_for(
+      1, KOKKOS_LAMBDA(int) { Kokkos::abort("gave up"); });
+}
+
 TEST(CudaDeathTest, FaultsAndWrongSidesAreNamed) {
-  EXPECT_DEATH(test::die_of(fault_in_a_reduction), "\"faulty\": .*cudaError.*compute-sanitizer");
+  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*cudaError.*compute-sanitizer");
+  EXPECT_DEATH(test::die_of(abort_in_a_loop), "gave up");
   EXPECT_DEATH((View<int*, Cuda>("remote", 1)(0) = 1), "the host reads or writes device View \"remote\"");
 }
 #endif

@@ -68,13 +68,12 @@ std::string thrown_by(const Action& action) {
   return "nothing was thrown";
 }
 
-// For the death test of a failure inside a kernel. A GPU prints it to stdout, and the host then gets an exception.
+// For the death test of a failure inside a kernel. A GPU prints it to stdout.
 template <class Action>
-[[noreturn]] void die_of(const Action& action) {
+void die_of(const Action& action) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  std::fputs(thrown_by(action).c_str(), stdout);
-  std::fflush(stdout);
-  std::abort();
+  action();
+  Kokkos::fence();
 }
 
 }  // namespace test
