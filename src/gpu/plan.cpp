@@ -235,12 +235,25 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
   return plan;
 }
 
-TeamSizes team_sizes(Executor executor, const League& league, const void* kernel, int threads) {
+TeamSizes team_sizes(Executor executor, const League& league, const void* kernel) {
   Device& device = instance_of({executor, "team_size_max"}).device_state;
   const OnDevice scope(device.id);
-  return size_teams(league, device.limits,
-                    kernel != nullptr ? device.limits_of(kernel, "team_size_max")
-                                      : KernelLimits{threads, 0, collective_shared_bytes});
+  return size_teams(league, device.limits, device.limits_of(kernel, "team_size_max"));
+}
+
+TeamSizes team_sizes_within(Executor executor, const League& league, int threads) {
+  const Device& device = instance_of({executor, "team_size_max"}).device_state;
+  return size_teams(league, device.limits, {threads, 0, collective_shared_bytes});
+}
+
+TeamSizes team_sizes_like(Executor executor, const League& league, const void* kernel) {
+  constexpr int spare_registers = 16;
+  Device& device = instance_of({executor, "team_size_max"}).device_state;
+  const OnDevice scope(device.id);
+  const KernelLimits& limits = device.limits_of(kernel, "team_size_max");
+  const int room = static_cast<int>(
+      std::bit_floor<uint32_t>(device.limits.registers_per_multiprocessor / (limits.registers + spare_registers)));
+  return team_sizes_within(executor, league, std::max(std::min(room, limits.max_threads), always_launchable_threads));
 }
 
 void Launch::plan_teams(const League& league) {

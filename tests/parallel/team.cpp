@@ -193,4 +193,32 @@ TEST_EVERY_SPACE(Team, TheLargestSizeRunsAndALargerOneThrows) {
   EXPECT_EQ(total, 3 * largest_reducing);
 }
 
+// Programs size an array by the one and launch with the other.
+TEST_EVERY_SPACE(Team, ALightReductionTakesAsLargeATeamAsALoop) {
+  using Policy = Kokkos::TeamPolicy<Exec>;
+  const auto loop = KOKKOS_LAMBDA(const Member<Exec>&){};
+  const auto highest = KOKKOS_LAMBDA(const Member<Exec>& team, long& rank) {
+    if (team.team_rank() > rank) rank = team.team_rank();
+  };
+  long rank = 0;
+  const Kokkos::Max<long> reducer(rank);
+  const int largest = Policy(1, 1).team_size_max(loop, Kokkos::ParallelForTag());
+  EXPECT_EQ(Policy(1, 1).team_size_max(highest, Kokkos::ParallelReduceTag()), largest);
+  EXPECT_EQ(Policy(1, 1).team_size_max(highest, reducer, Kokkos::ParallelReduceTag()), largest);
+  Kokkos::parallel_reduce(Policy(3, largest), highest, reducer);
+  EXPECT_EQ(rank, largest - 1);
+}
+
+TEST_EVERY_SPACE(Team, TheLargestSizeRunsWithAReducerThatWasNotNamed) {
+  using Policy = Kokkos::TeamPolicy<Exec>;
+  using Found = Kokkos::MaxLoc<int, int>::value_type;
+  const auto highest = KOKKOS_LAMBDA(const Member<Exec>& team, Found& found) {
+    if (team.team_rank() > found.val) found = {team.team_rank(), team.league_size()};
+  };
+  const int largest = Policy(1, 1).team_size_max(highest, Kokkos::ParallelReduceTag());
+  Found found;
+  Kokkos::parallel_reduce(Policy(3, largest), highest, Kokkos::MaxLoc<int, int>(found));
+  EXPECT_EQ(found.val, largest - 1);
+}
+
 }  // namespace

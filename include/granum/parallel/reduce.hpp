@@ -18,6 +18,29 @@ auto reduction_of(const Functor& functor, Results&... results) {
   }
 }
 
+template <class Policy, class Functor, class Reduction>
+using IfCallable =
+    std::conditional_t<KernelOf<Policy, Functor, typename Reduction::Arguments>::callable, Reduction, void>;
+
+// The reduction that a question about team sizes is probably for: that of its reducer, or else the sum or join of the
+// functor's number. It is void where the functor does not tell, or where a guess might not compile.
+template <class Policy, class Functor, class First, class... Rest>
+struct LikelyReduction {
+  static auto find() {
+    using Tag = typename Policy::work_tag;
+    using Value = ValueTypeOf<Functor, Tag, false>;
+    if constexpr (Kokkos::Reducer<First>)
+      return std::type_identity<
+          IfCallable<Policy, Functor, Result<ReducerOperation<First>, typename First::value_type>>>();
+    else if constexpr (std::is_arithmetic_v<Value> && !GRANUM_IS_DEVICE_LAMBDA(Functor))
+      return std::type_identity<IfCallable<
+          Policy, Functor, decltype(functor_result<Tag, Value>(std::declval<Functor>(), Destination<Value>()))>>();
+    else
+      return std::type_identity<void>();
+  }
+  using type = typename decltype(find())::type;
+};
+
 // An accumulator that the functor takes by value or as const would silently stay at the identity. Only a plain
 // operator() is asked, because asking a template would compile its body with a const accumulator.
 template <class Policy, class Functor, class Arguments>

@@ -22,6 +22,10 @@ struct PerThreadBytes {
   std::size_t value;
 };
 
+// Defined with parallel_reduce.
+template <class Policy, class Functor, class First, class... Rest>
+struct LikelyReduction;
+
 // A team size or vector length: a number, or AUTO.
 struct SizeRequest {
   SizeRequest(Kokkos::AUTO_t) {}
@@ -137,11 +141,15 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   // A reducer may stand before the tag.
   template <class Functor, class... Rest>
   int team_size_max(const Functor& functor, const Rest&...) const {
-    return team_sizes<(std::is_same_v<Rest, ParallelForTag> || ...)>(functor).largest;
+    if constexpr (on_gpu && !is_for<Rest...>)
+      return team_sizes<false, typename granum::detail::LikelyReduction<TeamPolicy, Functor, Rest...>::type>(functor)
+          .largest;
+    else
+      return team_sizes<is_for<Rest...>>(functor).largest;
   }
   template <class Functor, class... Rest>
   int team_size_recommended(const Functor& functor, const Rest&...) const {
-    return team_sizes<(std::is_same_v<Rest, ParallelForTag> || ...)>(functor).recommended;
+    return team_sizes<is_for<Rest...>>(functor).recommended;
   }
 
   template <class Functor>
@@ -166,11 +174,14 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
 
   static constexpr bool on_gpu = granum::detail::GpuSpace<execution_space>;
 
-  template <bool IsFor, class Functor>
+  template <class... Rest>
+  static constexpr bool is_for = (std::is_same_v<Rest, ParallelForTag> || ...);
+
+  template <bool IsFor, class Reduction = void, class Functor>
   granum::detail::TeamSizes team_sizes(const Functor& functor) const {
     using Form = granum::detail::LeagueFormOf<TeamPolicy>;
-    return granum::detail::EngineOf<execution_space>::template team_sizes<Form, Functor, IsFor>(space_.impl_executor(),
-                                                                                                impl_shape(functor));
+    return granum::detail::EngineOf<execution_space>::template team_sizes<Form, Functor, IsFor, Reduction>(
+        space_.impl_executor(), impl_shape(functor));
   }
 
   execution_space space_;

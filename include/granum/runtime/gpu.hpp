@@ -142,7 +142,10 @@ class Launch {
 // A block of this many threads can launch whatever its registers.
 inline constexpr int always_launchable_threads = 256;
 
-// With a null `kernel`, the answer holds for any kernel that can launch `threads` threads.
-TeamSizes team_sizes(Executor executor, const League& league, const void* kernel, int threads);
+TeamSizes team_sizes(Executor executor, const League& league, const void* kernel);
+// For any kernel that can launch `threads` threads.
+TeamSizes team_sizes_within(Executor executor, const League& league, int threads);
+// For `kernel` and for one that differs from it in its reducer, and so needs a few more registers.
+TeamSizes team_sizes_like(Executor executor, const League& league, const void* kernel);
 
 }  // namespace granum::detail::gpu

@@ -132,14 +132,16 @@ void collect(Launch& launch, const Reduction& reduction) {
 }
 
 struct Engine {
-  template <class Form, class Functor, bool IsFor>
+  template <class Form, class Functor, bool IsFor, class Reduction>
   static TeamSizes team_sizes(Executor executor, const League& league) {
     constexpr int bound = Form::LaunchBounds::maxTperB;
-    // A reduction's kernel depends on its results, which are not known here, so the answer must hold for any.
+    // A reduction's kernel depends on its results. They are not known here, and `Reduction` is at best a guess.
     if constexpr (IsFor)
-      return gpu::team_sizes(executor, league, KernelFor<Form, LeagueFor<Form>, Functor>::entry(), 0);
+      return gpu::team_sizes(executor, league, KernelFor<Form, LeagueFor<Form>, Functor>::entry());
+    else if constexpr (bound > 0 || std::is_void_v<Reduction>)
+      return team_sizes_within(executor, league, bound > 0 ? bound : always_launchable_threads);
     else
-      return gpu::team_sizes(executor, league, nullptr, bound > 0 ? bound : always_launchable_threads);
+      return team_sizes_like(executor, league, KernelFor<Form, LeagueReduce<Form, Reduction>, Functor>::entry());
   }
 
   template <class Form, class Functor>

@@ -184,7 +184,7 @@ struct Reducing {
 };
 
 struct Engine {
-  template <class Form, class Functor, bool IsFor>
+  template <class Form, class Functor, bool IsFor, class Reduction>
   static TeamSizes team_sizes(Executor executor, const League& league) {
     return host::team_sizes(executor, league);
   }
