@@ -141,6 +141,31 @@ TEST_EVERY_SPACE(Team, NestedScansKeepTheOrder) {
       2);
 }
 
+TEST_EVERY_SPACE(Team, AllSeeWhatAScanWroteLast) {
+  constexpr int league = 50;
+  const View<int**, Exec> last("last", league, 2);
+  for (const auto& shape : test::team_shapes<Exec>(league)) {
+    Kokkos::deep_copy(last, 0);
+    int stale = 0;
+    Kokkos::parallel_reduce(
+        shape,
+        KOKKOS_LAMBDA(const Member<Exec>& team, int& part) {
+          const auto check = [&](const auto& range, int n, int& place) {
+            Kokkos::parallel_scan(range, [&](int i, int& count, bool is_final) {
+              ++count;
+              if (is_final && i == n - 1) place = count;
+            });
+            part += place != n;
+          };
+          const int n = 2 * team.team_size();
+          check(TeamThreadRange(team, n), n, last(team.league_rank(), 0));
+          check(TeamVectorRange(team, n), n, last(team.league_rank(), 1));
+        },
+        stale);
+    EXPECT_EQ(stale, 0);
+  }
+}
+
 TEST_EVERY_SPACE(Team, BroadcastsReduceAndScan) {
   expect_in_every_team<Exec>(KOKKOS_LAMBDA(const Member<Exec>& team) {
     const int rank = team.team_rank();

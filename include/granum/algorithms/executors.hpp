@@ -167,7 +167,6 @@ struct OnTeam {
   template <class Functor, class T>
   KOKKOS_FUNCTION void scan(Index n, const Functor& functor, T& total) const {
     Kokkos::parallel_scan(Kokkos::TeamVectorRange(team, n), functor, total);
-    team.team_barrier();
   }
 
   template <class To, class From>

@@ -90,7 +90,11 @@ KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, M
                 "parallel_scan: the total's type cannot hold the scanned values; give it their type");
   nested_place(total) =
       range.member.template impl_scan<L>(range.start, range.end, functor, nested_operation<Value>(functor, total));
-  if constexpr (L == Level::vector) range.member.impl_sync_lanes();
+  // Programs read what the final pass wrote without a barrier of their own.
+  if constexpr (L == Level::vector)
+    range.member.impl_sync_lanes();
+  else
+    range.member.team_barrier();
 }
 
 template <granum::detail::Level L, class Index, class Member, class Functor>
