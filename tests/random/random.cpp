@@ -164,6 +164,15 @@ TEST_EVERY_SPACE(Random, FillLeavesOutTheEndOfANarrowRange) {
   }
 }
 
+TEST(FillRandom, SpansARangeWiderThanTheLargestNumber) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const Kokkos::View<double*, Host> numbers("numbers", 100000);
+  Kokkos::fill_random(numbers, Kokkos::Random_XorShift64_Pool<Host>(5), -0x1p1023, 0x1p1023);
+  std::vector<double> units = to_vector(numbers);
+  for (double& unit : units) unit = std::ldexp(unit, -1024) + 0.5;
+  expect_uniform(units);
+}
+
 // The known answers that Salmon, Moraes, Dror and Shaw published with Random123.
 TEST_EVERY_SPACE(Philox, GivesThePublishedVectors) {
   using Block = granum::Philox::Block;
