@@ -35,11 +35,12 @@ template <class Generator, class T, class Unit>
 KOKKOS_FUNCTION T stretch(Unit unit, T start, T end) {
   // Compilers differ in whether they fuse a product and a sum, so a generator that repeats everywhere says so itself.
   constexpr bool fuses = requires { Generator::impl_repeats_everywhere; };
-  // A range wider than the largest number is halved, which is exact.
-  const bool too_wide = Kokkos::abs(Unit(end) - Unit(start)) > Kokkos::finite_max_v<Unit>;
-  const Unit low = Unit(start) * Unit(too_wide ? 0.5 : 1);
-  const Unit width = Unit(end) * Unit(too_wide ? 0.5 : 1) - low;
-  const T x = static_cast<T>(Unit(too_wide ? 2 : 1) * (fuses ? Kokkos::fma(width, unit, low) : low + width * unit));
+  // A range wider than the largest number is halved, which is exact. A branch here would keep fills from vectorizing.
+  const int too_wide = Kokkos::abs(Unit(end) - Unit(start)) > Kokkos::finite_max_v<Unit>;
+  const Unit shrink = 1 - Unit(too_wide) * Unit(0.5);
+  const Unit low = Unit(start) * shrink;
+  const Unit width = Unit(end) * shrink - low;
+  const T x = static_cast<T>(Unit(1 + too_wide) * (fuses ? Kokkos::fma(width, unit, low) : low + width * unit));
   const T last = step_towards(end, start);
   return x == end ? last : x;
 }

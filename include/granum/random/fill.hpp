@@ -13,8 +13,6 @@ inline constexpr std::size_t shortest_side_by_side = 1024;
 // Draws from several streams that `parent` seeds, in a loop that vectorizes. Returns how many elements it has filled.
 template <class Generator, class T>
 KOKKOS_FUNCTION std::size_t fill_side_by_side(Generator& parent, T* to, std::size_t count, T low, T high) {
-  // The draw's branch for a range wider than the largest number would keep g++ from vectorizing the loop.
-  if (Kokkos::abs(high - low) > Kokkos::finite_max_v<T>) return 0;
   using Engine = decltype(parent.impl_engine);
   constexpr std::size_t streams = 32;
   Engine engines[streams];
