@@ -107,7 +107,9 @@ TeamSizes size_teams(const League& league, const DeviceLimits& device, const Ker
 
 }  // namespace
 
-TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint32_t max_threads, uint32_t steps) {
+// About `tail_cells` at the end of the box go in tiles of one step.
+TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint32_t max_threads, uint32_t steps,
+                              uint64_t tail_cells) {
   if (runs_plain) steps = 1;
   const int last = box.rank - 1;
   uint64_t threads[Box::max_rank] = {};
@@ -115,9 +117,11 @@ TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint3
     choose_tile(box, std::min(budget, max_threads), steps, threads);
 
   uint64_t tiles = 1;
+  uint64_t long_tiles = 0;
   lanes_ = 1;
   for (int axis = 0; axis <= last; ++axis) {
     uint64_t count = divide_up(box.extent(axis), threads[axis]);
+    lanes_ *= threads[axis];
     if (axis == last) {
       // Longer walks where there would be more tiles than a grid can have.
       const uint64_t walk = std::max<uint64_t>(steps, divide_up(count, std::max<uint64_t>(INT_MAX / tiles, 1)));
@@ -125,23 +129,25 @@ TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint3
         raise("kernel \"%s\": its %lu iterations are more than one launch can cover; split the range",
               std::string(label_).c_str(), count_cells(box, label_));
       steps = static_cast<uint32_t>(walk);
-      count = divide_up(count, walk);
+      const uint64_t tail = count <= INT_MAX / tiles ? std::min(count, tail_cells / tiles / lanes_) : 0;
+      long_tiles = divide_up(count - tail, walk);
+      count = long_tiles + count - std::min(count, long_tiles * walk);
     }
     axes[axis] = {box.begin[axis], box.extent(axis), Divisor(threads[axis]),
                   Divisor(std::min<uint64_t>(count, INT_MAX))};
     tiles *= count;
-    lanes_ *= threads[axis];
   }
-  return {steps, static_cast<uint32_t>(tiles)};
+  return {steps, static_cast<uint32_t>(tiles), static_cast<uint32_t>(long_tiles)};
 }
 
 TileCounts Launch::plan_box(const Box& box, Axis* axes) {
   const uint64_t cells = count_cells(box, label_);
   if (cells == 0) return {};
-  const uint64_t waves = cells / instance_.device_state.limits.resident_threads();
+  const uint64_t wave = instance_.device_state.limits.resident_threads();
   const uint32_t most_steps = limits_->registers <= light_registers ? loop_steps : 1;
-  const auto steps = std::clamp<uint64_t>(waves / fewest_waves, 1, most_steps);
-  const TileCounts counts = plan_tiles(box, axes, box_threads, limits_->max_threads, steps);
+  const auto steps = std::clamp<uint64_t>(cells / wave / fewest_waves, 1, most_steps);
+  // Few registers do not prove an item short, so short tiles keep the chip full while the last long ones finish.
+  const TileCounts counts = plan_tiles(box, axes, box_threads, limits_->max_threads, steps, (steps - 1) * wave);
   blocks_ = counts.tiles;
   return counts;
 }
@@ -164,8 +170,10 @@ TileCounts Launch::plan_box(const Box& box, Axis* axes, const ValueSize& value, 
 
   TileCounts counts = {};
   if (cells > 0) {
-    const auto steps = std::min<uint64_t>(divide_up(cells, uint64_t{resident(threads)} * threads), reduce_steps);
-    counts = plan_tiles(box, axes, threads, max_threads, steps);
+    // Rounds of equal length, so that the last one is as full as the others.
+    const uint64_t waves = divide_up(cells, uint64_t{resident(threads)} * threads);
+    const uint64_t steps = divide_up(waves, divide_up<uint64_t>(waves, reduce_steps));
+    counts = plan_tiles(box, axes, threads, max_threads, steps, 0);
   }
   blocks_ = std::clamp(counts.tiles, 1U, resident(lanes_));
   combining = reserve_combining(value, slots_in_shared);

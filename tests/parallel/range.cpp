@@ -145,6 +145,16 @@ TEST_EVERY_SPACE(MDRange, LopsidedBoxesAndManyTiles) {
   if (test::on_gpu<Exec>) check_box<Exec, 2>({-1, -1}, {3001, 2003});
 }
 
+// A GPU thread takes more cells as the box fills the chip more often, and fewer again near the box's end.
+TEST_EVERY_SPACE(MDRange, BoxesThatFillTheSpaceManyTimes) {
+  for (const std::int64_t waves : {9, 13, 17}) {
+    const std::int64_t cells = waves * Exec::concurrency();
+    check_range<Exec, IndexType<int>>(-5, cells);
+    check_box<Exec, 2, Iterate::Left, Iterate::Left>({0, -3}, {150, cells / 150});
+    check_box<Exec, 2, Iterate::Left, Iterate::Left>({-3, 0}, {cells / 11, 11});
+  }
+}
+
 TEST(MDRange, SerialFollowsTheIterationOrder) {
   std::string order;
   const auto note = [&](int i, int j) { order += std::to_string(10 * i + j) + " "; };

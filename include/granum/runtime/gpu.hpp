@@ -17,6 +17,7 @@ struct Axis {
 struct TileCounts {
   std::uint32_t steps;  // cells that each thread visits, along the last axis
   std::uint32_t tiles;
+  std::uint32_t long_tiles;  // along the last axis; those after them have one step
 };
 
 // Where a kernel leaves a result that the host waits for.
@@ -119,7 +120,7 @@ class Launch {
   enum class Memory { counters, status, partials, slots, scratch, functor };
 
   TileCounts plan_tiles(const Box& box, Axis* axes, std::uint32_t budget, std::uint32_t max_threads,
-                        std::uint32_t steps);
+                        std::uint32_t steps, std::uint64_t tail_cells);
   void plan_teams(const League& league);
   TeamPlan reserve_scratch(const League& league);
   Combining reserve_combining(const ValueSize& value, bool slots_in_shared);

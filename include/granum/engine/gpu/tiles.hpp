@@ -41,8 +41,9 @@ struct Tiles {
     }
     const Axis& last = axes[Form::rank - 1];
     cells.distance = last.threads.value();
-    const std::uint32_t length = cells.distance * counts.steps;
-    const Offset corner = Offset{tile} * length;
+    const bool is_long = tile < counts.long_tiles;
+    const std::uint32_t length = is_long ? cells.distance * counts.steps : cells.distance;
+    const Offset corner = (Offset{is_long ? tile : counts.long_tiles} * (counts.steps - 1) + tile) * cells.distance;
     const Offset left = static_cast<Offset>(last.extent) - corner;
     const std::uint32_t covered = left < length ? static_cast<std::uint32_t>(left) : length;
     cells.first = static_cast<Offset>(last.begin) + corner + thread;
