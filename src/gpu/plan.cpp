@@ -11,11 +11,14 @@
 namespace granum::detail::gpu {
 namespace {
 
+using std::int64_t;
 using std::uint32_t;
 using std::uint64_t;
 
 // Smaller blocks are bound by the rate at which blocks start; larger ones leave gaps as they drain.
-constexpr uint32_t box_threads = 256;
+constexpr uint32_t light_threads = 256;
+// One warp for each quarter of the register file, so that whole blocks use all of it at any register count.
+constexpr uint32_t heavy_threads = 128;
 // The width of a tile of a wide box: whole cache lines, with room for rows that share their neighbours.
 constexpr uint64_t tile_width = 64;
 // Items for each thread of a light loop, which hide the cost of starting a block.
@@ -43,6 +46,10 @@ uint32_t resident_blocks(const DeviceLimits& device, const KernelLimits& kernel,
        device.shared_per_multiprocessor / std::max<std::size_t>(all_shared, 1)});
   return std::max<uint32_t>(per_multiprocessor, 1) * device.multiprocessors;
 }
+
+bool is_light(const KernelLimits& kernel) { return kernel.registers <= light_registers; }
+
+uint32_t box_threads(const KernelLimits& kernel) { return is_light(kernel) ? light_threads : heavy_threads; }
 
 // An odd number of elements, so that the slots of a warp fall in different banks.
 std::size_t slot_bytes(const ValueSize& value) {
@@ -80,7 +87,23 @@ int lanes_of(const League& league, const DeviceLimits& device) {
   return static_cast<int>(std::bit_floor<unsigned>(std::clamp(league.vector_length, 1, device.warp_width)));
 }
 
-TeamSizes size_teams(const League& league, const DeviceLimits& device, const KernelLimits& kernel) {
+// A few teams are made larger, or most of the chip would idle. Programs ask about sizes with a league of one and then
+// launch another, so that one counts as unknown.
+int recommended_threads(const League& league, const DeviceLimits& device) {
+  const int teams_per_multiprocessor = divide_up<int64_t>(league.size, device.multiprocessors);
+  if (league.size <= 1 || teams_per_multiprocessor > 2) return device.usual_team_threads;
+  return device.usual_team_threads * 4 / teams_per_multiprocessor;
+}
+
+// Very many teams are made smaller, so that more of them wait for memory at once. That is not recommended to programs,
+// which divide their work by the size and would then be bound by the rate at which blocks start.
+int automatic_threads(const League& league, const DeviceLimits& device) {
+  const uint64_t most_resident = uint64_t{1} * device.multiprocessors * device.blocks_per_multiprocessor;
+  if (static_cast<uint64_t>(league.size) < fewest_waves * most_resident) return recommended_threads(league, device);
+  return device.threads_per_multiprocessor / device.blocks_per_multiprocessor;
+}
+
+TeamSizes size_teams(const League& league, const DeviceLimits& device, const KernelLimits& kernel, int wanted) {
   const int lanes = lanes_of(league, device);
   const auto fits = [&](int size) {
     return league.scratch_bytes(0, size) + kernel.static_shared <= device.shared_per_block &&
@@ -89,10 +112,13 @@ TeamSizes size_teams(const League& league, const DeviceLimits& device, const Ker
   int largest = kernel.max_threads / lanes;
   while (largest > 0 && !fits(largest)) --largest;
 
+  for (; wanted > device.usual_team_threads; wanted /= 2)
+    if (wanted / lanes <= largest) return {largest, wanted / lanes};
+
   // Whichever keeps the most threads resident, and of equals the first.
   int recommended = largest;
   uint64_t most = 0;
-  for (const int threads : {device.usual_team_threads, 256, 512, 1024, 64, 32}) {
+  for (const int threads : {wanted, 128, 256, 512, 1024, 64, 32}) {
     const int size = threads / lanes;
     if (size < 1 || size > largest) continue;
     const uint64_t resident =
@@ -103,6 +129,10 @@ TeamSizes size_teams(const League& league, const DeviceLimits& device, const Ker
     }
   }
   return {largest, recommended};
+}
+
+TeamSizes size_teams(const League& league, const DeviceLimits& device, const KernelLimits& kernel) {
+  return size_teams(league, device, kernel, recommended_threads(league, device));
 }
 
 }  // namespace
@@ -144,10 +174,11 @@ TileCounts Launch::plan_box(const Box& box, Axis* axes) {
   const uint64_t cells = count_cells(box, label_);
   if (cells == 0) return {};
   const uint64_t wave = instance_.device_state.limits.resident_threads();
-  const uint32_t most_steps = limits_->registers <= light_registers ? loop_steps : 1;
-  const auto steps = std::clamp<uint64_t>(cells / wave / fewest_waves, 1, most_steps);
+  const auto steps = std::clamp<uint64_t>(cells / wave / fewest_waves, 1, is_light(*limits_) ? loop_steps : 1);
+  // Small blocks spread a small box over more multiprocessors.
+  const uint32_t threads = cells < wave ? heavy_threads : box_threads(*limits_);
   // Few registers do not prove an item short, so short tiles keep the chip full while the last long ones finish.
-  const TileCounts counts = plan_tiles(box, axes, box_threads, limits_->max_threads, steps, (steps - 1) * wave);
+  const TileCounts counts = plan_tiles(box, axes, threads, limits_->max_threads, steps, (steps - 1) * wave);
   blocks_ = counts.tiles;
   return counts;
 }
@@ -163,7 +194,7 @@ TileCounts Launch::plan_box(const Box& box, Axis* axes, const ValueSize& value, 
     max_threads = std::bit_floor(std::clamp<std::size_t>(budget / slot_bytes(value), 1, max_threads));
   }
   // One block needs no second stage, which is most of the time of a small reduction.
-  const uint32_t threads = cells <= max_threads ? max_threads : std::min(box_threads, max_threads);
+  const uint32_t threads = cells <= max_threads ? max_threads : std::min(box_threads(*limits_), max_threads);
   const auto resident = [&](uint32_t size) {
     return resident_blocks(device, *limits_, size, slots_in_shared ? size * slot_bytes(value) : 0);
   };
@@ -264,11 +295,14 @@ TeamSizes team_sizes_like(Executor executor, const League& league, const void* k
   return team_sizes_within(executor, league, std::max(std::min(room, limits.max_threads), always_launchable_threads));
 }
 
-void Launch::plan_teams(const League& league) {
+void Launch::plan_teams(const League& league, int most_wanted) {
   const DeviceLimits& device = instance_.device_state.limits;
   lanes_ = lanes_of(league, device);
-  rows_ = league.team_size != League::automatic ? league.team_size
-                                                : std::max(size_teams(league, device, *limits_).recommended, 1);
+  rows_ = league.team_size;
+  if (league.team_size == League::automatic) {
+    const int wanted = std::min(automatic_threads(league, device), most_wanted);
+    rows_ = std::max(size_teams(league, device, *limits_, wanted).recommended, 1);
+  }
   if (uint64_t{rows_} * lanes_ > static_cast<uint64_t>(limits_->max_threads))
     raise(
         "kernel \"%s\": a team of %u with vector length %u is more than the %d threads that this kernel can have; use "
@@ -296,12 +330,13 @@ TeamPlan Launch::reserve_scratch(const League& league) {
 }
 
 TeamPlan Launch::plan_league(const League& league) {
-  plan_teams(league);
+  plan_teams(league, INT_MAX);
   return reserve_scratch(league);
 }
 
 TeamPlan Launch::plan_league(const League& league, const ValueSize& value, Combining& combining) {
-  plan_teams(league);
+  // No more than team_size_recommended promised without knowing the kernel.
+  plan_teams(league, always_launchable_threads);
   // Enough blocks to even out uneven teams, and few enough for the last one to join them quickly.
   constexpr uint32_t waves = 4;
   constexpr uint32_t partials_per_thread = 64;

@@ -163,19 +163,26 @@ TEST(MDRange, SerialFollowsTheIterationOrder) {
   EXPECT_EQ(order, "11 12 21 22 31 32 41 42 13 23 33 43 ");
 }
 
-template <class Exec>
+template <class Exec, int Count>
 struct Large {
   using execution_space = Exec;
   KOKKOS_FUNCTION void operator()(int i, long& sum) const { sum += table[i]; }
-  int table[10000];
+  int table[Count];
 };
 
-TEST_EVERY_SPACE(Range, AFunctorOfAnySizeRunsOnItsOwnSpace) {
-  const auto large = std::make_unique<Large<Exec>>();
-  for (int i = 0; i < 10000; ++i) large->table[i] = i;
+template <class Exec, int Count>
+void check_functor_of_ints() {
+  const auto large = std::make_unique<Large<Exec, Count>>();
+  for (int i = 0; i < Count; ++i) large->table[i] = i;
   long sum = 0;
-  Kokkos::parallel_reduce(10000, *large, sum);
-  EXPECT_EQ(sum, 9999L * 5000);
+  Kokkos::parallel_reduce(Count, *large, sum);
+  EXPECT_EQ(sum, (Count - 1L) * Count / 2);
+}
+
+TEST_EVERY_SPACE(Range, AFunctorOfAnySizeRunsOnItsOwnSpace) {
+  // On either side of the most that a GPU takes as an argument.
+  check_functor_of_ints<Exec, 8150>();
+  check_functor_of_ints<Exec, 8190>();
 }
 
 TEST_EVERY_SPACE(Range, AnIntFunctorRefusesAWiderRange) {

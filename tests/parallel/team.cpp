@@ -218,6 +218,25 @@ TEST_EVERY_SPACE(Team, TheLargestSizeRunsAndALargerOneThrows) {
   EXPECT_EQ(total, 3 * largest_reducing);
 }
 
+TEST_EVERY_SPACE(Team, AutoIsNeverMoreThanTheRecommendedSize) {
+  const View<int, Exec> loop_size("loop_size");
+  const auto loop = KOKKOS_LAMBDA(const Member<Exec>& team) {
+    if (team.league_rank() == 0) Kokkos::single(PerTeam(team), [&] { loop_size() = team.team_size(); });
+  };
+  const auto count = KOKKOS_LAMBDA(const Member<Exec>& team, int& members) { members += team.league_rank() == 0; };
+  for (const int league : {1, 2, 3, 200, 300, test::on_real_gpu<Exec> ? 100000 : 301})
+    for (const int scratch : {0, 600}) {
+      SCOPED_TRACE(testing::Message() << league << " teams, " << scratch << " bytes a thread");
+      const auto policy = Kokkos::TeamPolicy<Exec>(league, Kokkos::AUTO).set_scratch_size(0, PerThread(scratch));
+      Kokkos::parallel_for(policy, loop);
+      EXPECT_LE(test::value_of(loop_size), policy.team_size_recommended(loop, Kokkos::ParallelForTag()));
+      int members = 0;
+      Kokkos::parallel_reduce(policy, count, members);
+      EXPECT_GE(members, 1);
+      EXPECT_LE(members, policy.team_size_recommended(count, Kokkos::ParallelReduceTag()));
+    }
+}
+
 // Programs size an array by the one and launch with the other.
 TEST_EVERY_SPACE(Team, ALightReductionTakesAsLargeATeamAsALoop) {
   using Policy = Kokkos::TeamPolicy<Exec>;

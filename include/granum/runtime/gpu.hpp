@@ -121,7 +121,7 @@ class Launch {
 
   TileCounts plan_tiles(const Box& box, Axis* axes, std::uint32_t budget, std::uint32_t max_threads,
                         std::uint32_t steps, std::uint64_t tail_cells);
-  void plan_teams(const League& league);
+  void plan_teams(const League& league, int most_wanted);
   TeamPlan reserve_scratch(const League& league);
   Combining reserve_combining(const ValueSize& value, bool slots_in_shared);
   char* reserve(Memory memory, std::size_t bytes);

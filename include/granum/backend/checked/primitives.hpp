@@ -74,7 +74,7 @@ void begin_team(const TeamPlan& plan, unsigned league_rank) noexcept;
 void end_team() noexcept;
 void end_iterations() noexcept;
 
-inline constexpr std::size_t max_argument_bytes = 28 * 1024;
+inline constexpr std::size_t max_argument_bytes = 32764;
 
 template <class Driver, class Functor, unsigned MaxThreads, unsigned MinBlocks>
 const void* kernel_entry() {

@@ -5,8 +5,7 @@
 
 namespace granum::detail::gpu {
 
-// CUDA allows 32,764 bytes of arguments; the driver takes some of them.
-inline constexpr std::size_t max_argument_bytes = 28 * 1024;
+inline constexpr std::size_t max_argument_bytes = 32764;
 
 // The functor is an argument of its own, so the launch takes its bytes where they are and no View is copied.
 // Launch bounds of 0 set no bound.

@@ -90,11 +90,12 @@ struct LeagueReduce {
   Reduction reduction;
 };
 
-// Runs a driver on a functor too large to be a kernel argument.
+// Runs a driver on a functor too large to be a kernel argument. The promise that no store changes it lets its Views
+// stay in registers.
 template <class Driver>
 struct Indirect {
   template <class Functor>
-  GRANUM_DEVICE void operator()(const Functor* functor) const {
+  GRANUM_DEVICE void operator()(const Functor* __restrict__ functor) const {
     driver(*functor);
   }
 
@@ -103,7 +104,7 @@ struct Indirect {
 
 template <class Driver, class Functor, unsigned MaxThreads = 0, unsigned MinBlocks = 0>
 struct Kernel {
-  static constexpr bool by_value = sizeof(Driver) + sizeof(Functor) <= max_argument_bytes;
+  static constexpr bool by_value = round_up(sizeof(Driver), alignof(Functor)) + sizeof(Functor) <= max_argument_bytes;
 
   static const void* entry() {
     if constexpr (by_value)
