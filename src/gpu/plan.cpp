@@ -167,7 +167,7 @@ TileCounts Launch::plan_tiles(const Box& box, Axis* axes, uint32_t budget, uint3
                   Divisor(std::min<uint64_t>(count, INT_MAX))};
     tiles *= count;
   }
-  return {steps, static_cast<uint32_t>(tiles), static_cast<uint32_t>(long_tiles)};
+  return {static_cast<uint32_t>(tiles), static_cast<uint32_t>(long_tiles), (steps - 1) * axes[last].threads.value()};
 }
 
 TileCounts Launch::plan_box(const Box& box, Axis* axes) {

@@ -15,9 +15,10 @@ struct Axis {
 };
 
 struct TileCounts {
-  std::uint32_t steps;  // cells that each thread visits, along the last axis
   std::uint32_t tiles;
-  std::uint32_t long_tiles;  // along the last axis; those after them have one step
+  // Along the last axis, the first tiles are longer by `surplus` cells, so their threads take several steps.
+  std::uint32_t long_tiles;
+  std::uint32_t surplus;
 };
 
 // Where a kernel leaves a result that the host waits for.

@@ -13,7 +13,8 @@ struct BoxFor {
     Cells<Form> cells = tiles.cells_in(block());
     // Loads cannot move above the previous item's stores, so unrolling would only cost registers.
     GRANUM_NO_UNROLL
-    for (std::uint32_t step = 0; step < cells.count; ++step) Form::call(functor, tiles.begin(cells, step));
+    for (std::uint32_t step = 0; cells.reach > 0; ++step, cells.reach -= static_cast<int>(cells.distance))
+      Form::call(functor, tiles.begin(cells, step));
   }
 
   Tiles<Form> tiles;
@@ -27,15 +28,16 @@ struct BoxReduce {
     GRANUM_NO_UNROLL
     for (std::uint32_t tile = block(); tile < tiles.counts.tiles; tile += blocks()) {
       Cells<Form> cells = tiles.cells_in(tile);
+      const std::uint32_t count = tiles.count(cells);
       std::uint32_t step = 0;
       if constexpr (Gathering<typename Reduction::value_type>) {
         constexpr int batch = 4;
-        for (; step + batch <= cells.count; step += batch)
+        for (; step + batch <= count; step += batch)
           accumulator.get()->template impl_gather<batch>(batch, [&](int n) {
             reduction.template accumulate<Form>(functor, tiles.begin(cells, step + n), accumulator.get());
           });
       }
-      for (; step < cells.count; ++step)
+      for (; step < count; ++step)
         reduction.template accumulate<Form>(functor, tiles.begin(cells, step), accumulator.get());
     }
     accumulator.deliver(1);

@@ -7,7 +7,7 @@
 
 namespace granum::detail::gpu {
 
-// The cells of one thread: `count` of them, a fixed distance apart along the last axis.
+// The cells of one thread, a fixed distance apart along the last axis.
 template <class Form>
 struct Cells {
   using Counter = typename Form::Counter;
@@ -22,7 +22,7 @@ struct Cells {
   Counter cell[Form::rank];
   Offset first;
   std::uint32_t distance;
-  std::uint32_t count;
+  int reach;  // from the first cell to the end of the tile; not positive if there is no cell
 };
 
 template <class Form>
@@ -41,14 +41,18 @@ struct Tiles {
     }
     const Axis& last = axes[Form::rank - 1];
     cells.distance = last.threads.value();
-    const bool is_long = tile < counts.long_tiles;
-    const std::uint32_t length = is_long ? cells.distance * counts.steps : cells.distance;
-    const Offset corner = (Offset{is_long ? tile : counts.long_tiles} * (counts.steps - 1) + tile) * cells.distance;
+    const std::uint32_t long_before = tile < counts.long_tiles ? tile : counts.long_tiles;
+    const Offset corner = Offset{long_before} * counts.surplus + Offset{tile} * cells.distance;
+    const std::uint32_t length = cells.distance + (tile < counts.long_tiles ? counts.surplus : 0);
     const Offset left = static_cast<Offset>(last.extent) - corner;
     const std::uint32_t covered = left < length ? static_cast<std::uint32_t>(left) : length;
     cells.first = static_cast<Offset>(last.begin) + corner + thread;
-    cells.count = inside ? last.threads.quotient(covered + cells.distance - 1 - thread) : 0;
+    cells.reach = inside ? static_cast<int>(covered - thread) : 0;
     return cells;
+  }
+
+  GRANUM_UNWATCHED GRANUM_DEVICE std::uint32_t count(const Cells<Form>& cells) const {
+    return axes[Form::rank - 1].threads.quotient(cells.reach + cells.distance - 1);
   }
 
   // Starts a thread's iteration number `step`, and returns its cell.
