@@ -13,7 +13,7 @@ struct DeviceLimits {
   std::string architecture;
   std::size_t memory_bytes;
   int warp_width;
-  int usual_team_threads;  // what AUTO gives unless another size keeps more threads resident
+  int usual_team_threads;  // what AUTO gives unless the league or the kernel calls for another size
   int multiprocessors;
   int threads_per_multiprocessor;
   int blocks_per_multiprocessor;
