@@ -19,12 +19,13 @@ using std::uint64_t;
 constexpr uint32_t light_threads = 256;
 // One warp for each quarter of the register file, so that whole blocks use all of it at any register count.
 constexpr uint32_t heavy_threads = 128;
+constexpr int light_registers = 48;
 // The width of a tile of a wide box: whole cache lines, with room for rows that share their neighbours.
 constexpr uint64_t tile_width = 64;
-// Items for each thread of a light loop, which hide the cost of starting a block.
+// Items for each thread of a small kernel, which hide the cost of starting a block.
 constexpr uint32_t loop_steps = 4;
 // A kernel with more registers has enough work in one item, and more would only lengthen its tail.
-constexpr int light_registers = 48;
+constexpr int small_registers = 32;
 // Several items a thread only where that still fills the chip this many times.
 constexpr uint64_t fewest_waves = 4;
 // Items between two computations of a reduction's tile.
@@ -47,9 +48,9 @@ uint32_t resident_blocks(const DeviceLimits& device, const KernelLimits& kernel,
   return std::max<uint32_t>(per_multiprocessor, 1) * device.multiprocessors;
 }
 
-bool is_light(const KernelLimits& kernel) { return kernel.registers <= light_registers; }
-
-uint32_t box_threads(const KernelLimits& kernel) { return is_light(kernel) ? light_threads : heavy_threads; }
+uint32_t box_threads(const KernelLimits& kernel) {
+  return kernel.registers <= light_registers ? light_threads : heavy_threads;
+}
 
 // An odd number of elements, so that the slots of a warp fall in different banks.
 std::size_t slot_bytes(const ValueSize& value) {
@@ -174,7 +175,8 @@ TileCounts Launch::plan_box(const Box& box, Axis* axes) {
   const uint64_t cells = count_cells(box, label_);
   if (cells == 0) return {};
   const uint64_t wave = instance_.device_state.limits.resident_threads();
-  const auto steps = std::clamp<uint64_t>(cells / wave / fewest_waves, 1, is_light(*limits_) ? loop_steps : 1);
+  const uint32_t most_steps = limits_->registers <= small_registers ? loop_steps : 1;
+  const auto steps = std::clamp<uint64_t>(cells / wave / fewest_waves, 1, most_steps);
   // Small blocks spread a small box over more multiprocessors.
   const uint32_t threads = cells < wave ? heavy_threads : box_threads(*limits_);
   // Few registers do not prove an item short, so short tiles keep the chip full while the last long ones finish.

@@ -6,6 +6,7 @@
 #include <list>
 #include <memory>
 
+#include "backends.hpp"
 #include "gpu/copy.hpp"
 #include "host/copy.hpp"
 #include "walk.hpp"
@@ -18,7 +19,7 @@ namespace {
 constexpr std::size_t upload_stage_bytes = std::size_t{8} << 20;
 constexpr std::size_t download_stage_bytes = std::size_t{16} << 20;
 constexpr std::size_t stage_count = 4;
-// Below this the driver's own staging, by one thread, is as fast.
+// Below this, more threads do not make a transfer faster.
 constexpr std::size_t smallest_staged_run = std::size_t{1} << 20;
 constexpr std::string_view label = "Kokkos::deep_copy";
 // The host's workers help only if they are free, because the copy is ordered on another instance.
@@ -108,8 +109,9 @@ struct Legs {
 };
 
 bool is_direct(const Walk& walk, ElementAction::HostRow convert, const void* host_data) {
-  return convert == nullptr && is_one_run(walk) &&
-         (walk.size() * walk.to.element_bytes < smallest_staged_run || !driver::is_pageable(host_data));
+  // The driver's own staging uses one thread, and uses it better.
+  const bool workers_help = default_thread_count() > 1 && walk.size() * walk.to.element_bytes >= smallest_staged_run;
+  return convert == nullptr && is_one_run(walk) && !(workers_help && driver::is_pageable(host_data));
 }
 
 }  // namespace
