@@ -65,11 +65,11 @@ void stream_words(char* to, std::size_t, const char* from, std::size_t from_stri
   copy_words<Bytes>(to + body_end * Bytes, Bytes, from + body_end * from_stride, from_stride, n - body_end);
 }
 
-// Copies adjacent bytes past the caches. It goes through several pages side by side, because a core prefetches only
-// a little of each.
+// Copies adjacent bytes past the caches.
 void stream_run(char* to, const char* from, std::size_t bytes) {
   constexpr std::size_t page = 4096;
-  constexpr std::size_t round = 4 * page;
+  // An Intel core prefetches only a little of each page, so it takes several side by side. That halves an AMD's speed.
+  const std::size_t round = __builtin_cpu_is("intel") ? 4 * page : page;
   constexpr std::size_t step = 2 * line_bytes;
   std::size_t done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line_bytes);
   copy_run(to, from, done);
