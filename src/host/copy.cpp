@@ -24,6 +24,7 @@ constexpr std::size_t smallest_shared_bytes = std::size_t{128} << 10;
 // A transposed tile stays in the second cache level, and still reads and writes several whole lines in a row.
 constexpr std::size_t tile_side = 64;
 constexpr std::size_t tile_area = 4 * tile_side * tile_side;
+constexpr std::size_t narrow_tile_bytes = std::size_t{16} << 10;
 // A smaller result may well be read from the cache.
 constexpr std::size_t smallest_streamed_bytes = std::size_t{32} << 20;
 // A row shorter than this costs more to start than to copy.
@@ -113,6 +114,9 @@ class Tiling {
     std::fill_n(side_, walk_.rank, 1);
     side_[0] = std::min(walk_.extent[0], longest);
     side_[other_] = std::clamp<std::size_t>(tile_area / side_[0], 1, walk_.extent[other_]);
+    // Short rows are copied across, a word at a time, so the lines that they share must stay in the first cache level.
+    const std::size_t close_rows = narrow_tile_bytes / std::max<std::size_t>(walk_.to.stride[other_], 1);
+    if (side_[0] < shortest_row && close_rows >= tile_side) side_[other_] = std::min(side_[other_], close_rows);
     // Reading the source across its rows defeats the prefetcher, and may land in one cache set. So a transposed tile is
     // first copied row by row to a stage, whose rows are an odd number of lines apart.
     if (of_words && source_axis != 0 && std::min(side_[0], side_[other_]) >= 2 * shortest_row)

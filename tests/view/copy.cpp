@@ -57,7 +57,7 @@ TEST_EVERY_SPACE(Copy, EmptyDefaultAndSelfCopiesOnlyFence) {
 }
 
 TEST_EVERY_SPACE(Copy, LayoutsAndTypesConvert) {
-  for (const auto& [rows, columns] : {std::pair(1, 1), {130, 67}, {5000, 3}, {3, 900}, {400, 500}}) {
+  for (const auto& [rows, columns] : {std::pair(1, 1), {130, 67}, {5000, 3}, {3, 2900}, {400, 500}}) {
     const auto source = numbered<Exec>(View<int**, LayoutRight, Exec>("source", rows, columns));
     const View<int**, LayoutLeft, Exec> transposed("transposed", rows, columns);
     const View<double**, LayoutLeft, Exec> converted("converted", rows, columns);
