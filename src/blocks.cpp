@@ -46,9 +46,10 @@ Block allocate_on_host(std::size_t bytes, std::size_t alignment) {
   std::size_t offset = 0;
   const bool huge = bytes >= 2 * huge_page_bytes;
   if (huge && alignment <= page_bytes) {
-    // Arrays that all began at a huge page would compete for the same cache sets.
+    // Arrays that all began at a huge page would compete for the same cache sets. The first level's sets repeat in each
+    // page, so the step is about one and a half.
     static std::atomic<unsigned> turn;
-    offset = turn++ % 32 * page_bytes;
+    offset = round_up(turn++ % 64 * (page_bytes + 7 * block_granule), alignment);
   }
   if (posix_memalign(&block.base, std::max(alignment, huge ? huge_page_bytes : 0), offset + bytes) != 0) return {};
   if (huge) madvise(block.base, offset + bytes, MADV_HUGEPAGE);
