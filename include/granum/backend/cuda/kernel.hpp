@@ -5,6 +5,7 @@
 
 namespace granum::detail::gpu {
 
+// All that CUDA allows: a functor in the arguments is read faster than one in global memory.
 inline constexpr std::size_t max_argument_bytes = 32764;
 
 // The functor is an argument of its own, so the launch takes its bytes where they are and no View is copied.
