@@ -46,14 +46,16 @@ Block allocate_on_host(std::size_t bytes, std::size_t alignment) {
   std::size_t offset = 0;
   const bool huge = bytes >= 2 * huge_page_bytes;
   if (huge && alignment <= page_bytes) {
-    // Arrays that all began at a huge page would compete for the same cache sets. The first level's sets repeat in each
-    // page, so the step is about one and a half.
+    // Arrays that began at or near the start of a huge page would compete for the same sets of the caches and TLBs. An
+    // odd number of pages and a few lines spreads them over all of those.
+    constexpr std::size_t step = 13 * page_bytes + block_granule;
     static std::atomic<unsigned> turn;
-    offset = round_up(turn++ % 64 * (page_bytes + 7 * block_granule), alignment);
+    offset = round_up(turn++ * step % huge_page_bytes, alignment);
   }
   if (posix_memalign(&block.base, std::max(alignment, huge ? huge_page_bytes : 0), offset + bytes) != 0) return {};
-  if (huge) madvise(block.base, offset + bytes, MADV_HUGEPAGE);
   block.data = static_cast<char*>(block.base) + offset;
+  // The pages before the data are left out, so that they never take memory.
+  if (huge) madvise(static_cast<char*>(block.data) - offset % page_bytes, offset % page_bytes + bytes, MADV_HUGEPAGE);
   return block;
 }
 

@@ -34,7 +34,9 @@ int recommended_threads(const League& league, const DeviceLimits& device) {
 // which divide their work by the size and would then be bound by the rate at which blocks start.
 int automatic_threads(const League& league, const DeviceLimits& device) {
   const uint64_t most_resident = uint64_t{1} * device.multiprocessors * device.blocks_per_multiprocessor;
-  if (static_cast<uint64_t>(league.size) < many_waves * most_resident) return recommended_threads(league, device);
+  // Vector lanes leave a team few members as it is.
+  if (static_cast<uint64_t>(league.size) < many_waves * most_resident || league.vector_length > 1)
+    return recommended_threads(league, device);
   return device.threads_per_multiprocessor / device.blocks_per_multiprocessor;
 }
 

@@ -25,6 +25,8 @@ constexpr std::size_t smallest_shared_bytes = std::size_t{128} << 10;
 constexpr std::size_t tile_side = 64;
 constexpr std::size_t tile_area = 4 * tile_side * tile_side;
 constexpr std::size_t narrow_tile_bytes = std::size_t{16} << 10;
+// Each worker's second cache level holds a source of this size, whatever the order in which it is read.
+constexpr std::size_t cached_source_bytes = std::size_t{512} << 10;
 // A smaller result may well be read from the cache.
 constexpr std::size_t smallest_streamed_bytes = std::size_t{32} << 20;
 // A row shorter than this costs more to start than to copy.
@@ -102,26 +104,31 @@ ElementAction::HostRow word_row(const Walk& walk) {
   return rows[std::countr_zero(walk.to.element_bytes)];
 }
 
-// Tiles span axis 0 and one other: the source's fastest in a transpose, or else the next.
+// Tiles span the result's first long axis and one other: the source's fastest in a transpose, or else the next.
 class Tiling {
  public:
   Tiling(Walk walk, std::size_t workers, bool of_words) : walk_(walk) {
     if (walk_.rank == 1) walk_.extent[walk_.rank++] = 1;
-    const int source_axis = fastest_in_source(walk);
+    // The few tiles of a small transpose would interleave in the result, and workers would fight over its lines.
+    const bool in_result_order = workers > 1 && walk.size() * walk.from.element_bytes <= cached_source_bytes;
+    const int source_axis = in_result_order ? 0 : fastest_in_source(walk);
     other_ = std::max(source_axis, 1);
+    // A few components of each cell go one by one, in consecutive tiles that find the result's lines in the cache.
+    first_ = other_ > 1 && walk.extent[0] < shortest_row && walk.extent[1] >= tile_side ? 1 : 0;
     const std::size_t longest =
         source_axis != 0 ? tile_area / std::min(walk_.extent[other_], tile_side) : divide_up(walk.size(), workers);
     std::fill_n(side_, walk_.rank, 1);
-    side_[0] = std::min(walk_.extent[0], longest);
-    side_[other_] = std::clamp<std::size_t>(tile_area / side_[0], 1, walk_.extent[other_]);
+    side_[first_] = std::min(walk_.extent[first_], longest);
+    const std::size_t area = std::min(tile_area, divide_up(walk.size(), workers));
+    side_[other_] = std::clamp<std::size_t>(area / side_[first_], 1, walk_.extent[other_]);
     // Short rows are copied across, a word at a time, so the lines that they share must stay in the first cache level.
     const std::size_t close_rows = narrow_tile_bytes / std::max<std::size_t>(walk_.to.stride[other_], 1);
-    if (side_[0] < shortest_row && close_rows >= tile_side) side_[other_] = std::min(side_[other_], close_rows);
+    if (side_[first_] < shortest_row && close_rows >= tile_side) side_[other_] = std::min(side_[other_], close_rows);
     // Reading the source across its rows defeats the prefetcher, and may land in one cache set. So a transposed tile is
     // first copied row by row to a stage, whose rows are an odd number of lines apart.
-    if (of_words && source_axis != 0 && std::min(side_[0], side_[other_]) >= 2 * shortest_row)
+    if (of_words && source_axis != 0 && std::min(side_[first_], side_[other_]) >= 2 * shortest_row)
       pitch_ = (divide_up(side_[other_] * walk_.from.element_bytes, line_bytes) | 1) * line_bytes;
-    streams_ = pitch_ != 0 && walk.to.stride[0] == walk.to.element_bytes &&
+    streams_ = pitch_ != 0 && walk.to.stride[first_] == walk.to.element_bytes &&
                walk.size() * walk.to.element_bytes >= smallest_streamed_bytes;
     for (int axis = 0; axis < walk_.rank; ++axis) count_ *= tiles_[axis] = divide_up(walk_.extent[axis], side_[axis]);
   }
@@ -129,7 +136,7 @@ class Tiling {
   std::size_t count() const { return count_; }
 
   void visit(std::size_t first, std::size_t last, ElementAction::HostRow row) const {
-    const Buffer stage = pitch_ != 0 ? Buffer({}, side_[0] * pitch_, "Kokkos::deep_copy") : Buffer();
+    const Buffer stage = pitch_ != 0 ? Buffer({}, side_[first_] * pitch_, "Kokkos::deep_copy") : Buffer();
     for (std::size_t tile = first; tile < last; ++tile) visit_tile(tile, row, stage.data());
     if (streams_) finish_streaming();
   }
@@ -149,22 +156,23 @@ class Tiling {
     std::size_t from_stride[Walk::max_rank];
     std::copy_n(walk_.from.stride, walk_.rank, from_stride);
     if (stage != nullptr) {
-      for (std::size_t i = 0; i < length[0]; ++i)
-        row(stage + i * pitch_, walk_.from.element_bytes, from + i * from_stride[0], from_stride[other_],
+      for (std::size_t i = 0; i < length[first_]; ++i)
+        row(stage + i * pitch_, walk_.from.element_bytes, from + i * from_stride[first_], from_stride[other_],
             length[other_]);
-      if (streams_ && length[0] >= shortest_row) row = streaming_row(walk_);
+      if (streams_ && length[first_] >= shortest_row) row = streaming_row(walk_);
       from = stage;
-      from_stride[0] = pitch_;
+      from_stride[first_] = pitch_;
       from_stride[other_] = walk_.from.element_bytes;
     }
-    const int along = length[0] < shortest_row && length[0] < length[other_] ? other_ : 0;
-    const int across = other_ - along;
+    const int along = length[first_] < shortest_row && length[first_] < length[other_] ? other_ : first_;
+    const int across = first_ + other_ - along;
     for (std::size_t i = 0; i < length[across]; ++i)
       row(to + i * walk_.to.stride[across], walk_.to.stride[along], from + i * from_stride[across], from_stride[along],
           length[along]);
   }
 
   Walk walk_;
+  int first_;
   int other_;
   std::size_t side_[Walk::max_rank] = {};
   std::size_t tiles_[Walk::max_rank] = {};
@@ -206,7 +214,7 @@ void run(Share share, const Walk& walk, ElementAction::HostRow action) {
     return stream(workers, walk);
   const Tiling tiling(walk, workers.count(), action == nullptr);
   const Pieces pieces(tiling.count(), workers.count());
-  workers.run([&](int rank) {
+  workers.run([=](int rank) {
     if (static_cast<std::uint64_t>(rank) < pieces.count()) tiling.visit(pieces.begin(rank), pieces.end(rank), row);
   });
 }

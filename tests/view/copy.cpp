@@ -81,6 +81,24 @@ TEST_EVERY_SPACE(Copy, ALargeTransposeWithOddSides) {
   expect_numbered(transposed);
 }
 
+// Small enough for the caches, and larger with a few components first or last.
+TEST_EVERY_SPACE(Copy, CubesTranspose) {
+  for (const auto& [a, b, c] : {std::array{33, 31, 35}, {3, 300, 170}, {70, 517, 5}, {7, 64, 3}}) {
+    const View<long***, LayoutRight, Host> original("original", a, b, c), back("back", a, b, c);
+    std::iota(original.data(), original.data() + original.size(), 1);
+    const auto right = Kokkos::create_mirror_view_and_copy(Exec(), original);
+    const View<long***, LayoutLeft, Exec> left("left", a, b, c);
+    const View<long***, LayoutRight, Exec> right_again("right again", a, b, c);
+    Kokkos::deep_copy(left, right);
+    Kokkos::deep_copy(right_again, left);
+    Kokkos::deep_copy(back, right_again);
+    const auto found = test::on_host(left);
+    long wrong = 0;
+    for (int n = 0; n < a * b * c; ++n) wrong += found(n / c / b, n / c % b, n % c) != n + 1 || back.data()[n] != n + 1;
+    EXPECT_EQ(wrong, 0) << a << " x " << b << " x " << c;
+  }
+}
+
 // From 32 MiB on, the host writes whole cache lines in its own way.
 TEST(Copy, LargeHostRunsKeepToTheirBounds) {
   constexpr int n = 4200001;

@@ -113,10 +113,6 @@ template <bool may_keep, class T, class Change>
 KOKKOS_FUNCTION T update_by_swapping(T* address, const Change& change) {
   using W = Word<sizeof(T)>;
   W* const word = word_at(address);
-#ifndef GRANUM_DEVICE_PASS
-  // Or the load would fetch the line as shared, and the swap fetch it again.
-  if constexpr (!may_keep) __builtin_prefetch(word, 1);
-#endif
   W seen;
   if constexpr (sizeof(T) <= 8) {
     seen = load_word(word);
