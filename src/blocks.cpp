@@ -41,16 +41,24 @@ bool on_device(MemoryKind kind) { return kind == MemoryKind::device || kind == M
 // Checked watches host Views too.
 bool is_drivers(MemoryKind kind) { return kind != MemoryKind::host || is_checked; }
 
+// A reused block would hide a use after free from these tools, and a rounded size an overrun.
+bool under_sanitizer() {
+  static const bool found = is_checked || dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ||
+                            dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr ||
+                            std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
+  return found;
+}
+
 Block allocate_on_host(std::size_t bytes, std::size_t alignment) {
   Block block{nullptr, nullptr, bytes, {}};
   std::size_t offset = 0;
   const bool huge = bytes >= 2 * huge_page_bytes;
-  if (huge && alignment <= page_bytes) {
-    // Arrays that began at or near the start of a huge page would compete for the same sets of the caches and TLBs. An
-    // odd number of pages and a few lines spreads them over all of those.
+  if (bytes >= smallest_cached_host_block && alignment <= page_bytes && !under_sanitizer()) {
+    // The system starts large arrays at one place in a page, where they would compete for the same sets of the caches
+    // and TLBs. An odd number of pages and a few lines spreads them over all of those.
     constexpr std::size_t step = 13 * page_bytes + block_granule;
     static std::atomic<unsigned> turn;
-    offset = round_up(turn++ * step % huge_page_bytes, alignment);
+    offset = round_up(turn++ * step % (huge ? huge_page_bytes : page_bytes), alignment);
   }
   if (posix_memalign(&block.base, std::max(alignment, huge ? huge_page_bytes : 0), offset + bytes) != 0) return {};
   block.data = static_cast<char*>(block.base) + offset;
@@ -200,14 +208,6 @@ Place resolved(Place place, std::string_view label) {
 
 bool is_cached(MemoryKind kind, std::size_t bytes) {
   return !runs_plain && (kind != MemoryKind::host || bytes >= smallest_cached_host_block);
-}
-
-// A reused block would hide a use after free from these tools, and a rounded size an overrun.
-bool under_sanitizer() {
-  static const bool found = is_checked || dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ||
-                            dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr ||
-                            std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
-  return found;
 }
 
 // Frees outside the lock, since freeing GPU memory waits for the GPU.

@@ -15,9 +15,11 @@ void append_axis(Walk& walk, std::size_t extent, std::size_t to_stride, std::siz
   ++walk.rank;
 }
 
-Walk without_axes(Walk walk) {
-  walk.rank = 0;
-  return walk;
+Walk without_axes(const Walk& walk) {
+  Walk result;
+  result.to = {walk.to.data, walk.to.element_bytes};
+  result.from = {walk.from.data, walk.from.element_bytes};
+  return result;
 }
 
 // Cuts each run of `run_bytes` into words. The axes from `first_axis` on step from run to run.
