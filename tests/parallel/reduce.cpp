@@ -207,6 +207,37 @@ TEST_EVERY_SPACE(Reduce, AFunctorSuppliesItsOwnOperation) {
   EXPECT_EQ(test::value_of(functor.result), 4999L * 5000);
 }
 
+struct Halves {};
+struct Cells {};
+struct Teams {};
+
+// Without a `value_type` or a result, only the operator that the policy calls tells the type.
+template <class Exec>
+struct SeveralSums {
+  using Member = typename Kokkos::TeamPolicy<Exec>::member_type;
+  KOKKOS_FUNCTION void operator()(int i, long& sum) const { sum += i; }
+  KOKKOS_FUNCTION void operator()(int, int, double& sum) const { sum += 0.25; }
+  KOKKOS_FUNCTION void operator()(Halves, int, double& sum) const { sum += 0.5; }
+  KOKKOS_FUNCTION void operator()(const Cells&, int, int, int, long& sum) const { ++sum; }
+  KOKKOS_FUNCTION void operator()(Teams, const Member& team, long& sum) const { sum += team.league_rank(); }
+  KOKKOS_FUNCTION void final(long& sum) const { result() = static_cast<double>(sum); }
+  KOKKOS_FUNCTION void final(double& sum) const { result() = sum; }
+  View<double, Exec> result;
+};
+
+TEST_EVERY_SPACE(Reduce, TheTagAndRankPickTheTypeWhereThereIsNoResult) {
+  const SeveralSums<Exec> functor{View<double, Exec>("result")};
+  const auto sum_over = [&](const auto& policy) {
+    Kokkos::parallel_reduce(policy, functor);
+    return test::value_of(functor.result);
+  };
+  EXPECT_EQ(sum_over(RangePolicy<Exec>(0, 101)), 5050);
+  EXPECT_EQ(sum_over(RangePolicy<Exec, Halves>(0, 101)), 50.5);
+  EXPECT_EQ(sum_over(Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {3, 7})), 5.25);
+  EXPECT_EQ(sum_over(Kokkos::MDRangePolicy<Exec, Cells, Kokkos::Rank<3>>({0, 0, 0}, {3, 5, 7})), 105);
+  EXPECT_EQ(sum_over(Kokkos::TeamPolicy<Exec, Teams>(10, 1)), 45);
+}
+
 template <class Exec>
 struct Histogram {
   using value_type = double[];

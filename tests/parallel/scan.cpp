@@ -128,6 +128,38 @@ TEST_EVERY_SPACE(Scan, ATaggedFunctorSuppliesTheOperationAndTheType) {
             0);
 }
 
+struct HalfSteps {};
+struct Counts {};
+struct Doubling {};
+
+template <class Exec>
+struct SeveralScans {
+  KOKKOS_FUNCTION void operator()(ScanTag, const int& i, int& sum, bool final) const { add(i, sum, i, final); }
+  KOKKOS_FUNCTION void operator()(HalfSteps, int i, double& sum, bool final) const { add(i, sum, 0.5, final); }
+  KOKKOS_FUNCTION void operator()(const Counts&, long i, long& sum, const bool& final) const { add(i, sum, 1L, final); }
+  KOKKOS_FUNCTION void operator()(Doubling, const int& i) const { result(i) *= 2; }
+
+  template <class T>
+  KOKKOS_FUNCTION void add(long i, T& sum, T term, bool final) const {
+    sum += term;
+    if (final) result(i) = static_cast<double>(sum);
+  }
+  View<double*, Exec> result;
+};
+
+TEST_EVERY_SPACE(Scan, EachTagOfAFunctorHasItsOwnType) {
+  constexpr int n = 3001;
+  const SeveralScans<Exec> functor{View<double*, Exec>("result", n)};
+  const auto last = Kokkos::subview(functor.result, n - 1);
+  Kokkos::parallel_scan(RangePolicy<Exec, ScanTag>(0, n), functor);
+  EXPECT_EQ(test::value_of(last), 1500 * n);
+  Kokkos::parallel_scan(RangePolicy<Exec, HalfSteps>(0, n), functor);
+  EXPECT_EQ(test::value_of(last), 1500.5);
+  Kokkos::parallel_scan(RangePolicy<Exec, Counts>(0, n), functor);
+  Kokkos::parallel_for(RangePolicy<Exec, Doubling>(0, n), functor);
+  EXPECT_EQ(test::value_of(last), 2 * n);
+}
+
 TEST_EVERY_SPACE(Scan, FloatsRepeatBitForBit) {
   const int n = test::on_real_gpu<Exec> ? 20000000 : 300000;
   const View<float*, Exec> first("first", n);

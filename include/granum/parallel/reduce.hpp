@@ -6,10 +6,10 @@
 
 namespace granum::detail {
 
-template <class Exec, class Tag, class Functor, class... Results>
+template <class Exec, class Tag, int Rank, class Functor, class... Results>
 auto reduction_of(const Functor& functor, Results&... results) {
   if constexpr (sizeof...(Results) == 0) {
-    using Value = ValueTypeOf<Functor, Tag, false, Absent>;
+    using Value = ValueTypeOf<Functor, Tag, false, Absent, Rank>;
     return functor_result<Tag, Value>(functor, Destination<Value>());
   } else if constexpr (sizeof...(Results) == 1) {
     return result_of<Exec, Tag>(functor, results...);
@@ -63,7 +63,7 @@ void parallel_reduce(std::string_view label, Given given, const Functor& functor
   using Exec = typename Policy::execution_space;
   static_assert((LastingResult<Results> && ...),
                 "parallel_reduce: a result is const or a temporary; pass a variable, a View or a reducer");
-  const auto reduction = reduction_of<Exec, typename Policy::work_tag>(functor, results...);
+  const auto reduction = reduction_of<Exec, typename Policy::work_tag, Policy::impl_rank>(functor, results...);
   using Arguments = typename decltype(reduction)::Arguments;
   using Kernel = KernelOf<Policy, Functor, Arguments>;
   constexpr bool valid = Kernel::callable && !ignores_accumulator<Policy, Functor, Arguments>;

@@ -2,45 +2,59 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
-#include <granum/base/macros.hpp>
+#include <granum/parallel/results.hpp>
 
 namespace granum::detail {
 
-// Each overload picks one operator() out of a set: the one with this tag, an accumulator and, for a scan, a flag.
-template <class Tag, class... Flag>
-struct AccumulatorOf {
+template <class T, int>
+using Each = T;
+
+// `in` picks one operator() out of a set: the one with the `Lead`, a place for each dimension, an accumulator and, for
+// a scan, a flag. The tag belongs to the class: as a parameter of `in`, it would let the other tags' operators match
+// too.
+template <class Dimensions, class Flags, class... Lead>
+struct AccumulatorAfter;
+template <int... Dimension, class... Flag, class... Lead>
+struct AccumulatorAfter<std::integer_sequence<int, Dimension...>, TypeList<Flag...>, Lead...> {
   template <class R, class C, class Where, class T>
-    requires std::is_void_v<Tag>
-  static std::type_identity<T> in(R (C::*)(Where, T&, Flag...) const);
-  template <class R, class C, class Where, class T, class Given = Tag>
-  static std::type_identity<T> in(R (C::*)(std::type_identity_t<Given>, Where, T&, Flag...) const);
-  template <class R, class C, class Where, class T, class Given = Tag>
-  static std::type_identity<T> in(R (C::*)(const std::type_identity_t<Given>&, Where, T&, Flag...) const);
+  static std::type_identity<T> in(R (C::*)(Lead..., Each<Where, Dimension>..., T&, Flag...) const);
 };
 
-template <class Functor, class Tag, class... Flag>
-concept ShowsAccumulator = requires { AccumulatorOf<Tag, Flag...>::in(&Functor::operator()); };
+template <class Tag, class Dimensions, class Flags>
+struct AccumulatorOf : AccumulatorAfter<Dimensions, Flags, Tag>, AccumulatorAfter<Dimensions, Flags, const Tag&> {
+  using AccumulatorAfter<Dimensions, Flags, Tag>::in;
+  using AccumulatorAfter<Dimensions, Flags, const Tag&>::in;
+};
+template <class Dimensions, class Flags>
+struct AccumulatorOf<void, Dimensions, Flags> : AccumulatorAfter<Dimensions, Flags> {};
+
+template <class Functor, class Tag, int Rank, class... Flag>
+using ShownAccumulator =
+    decltype(AccumulatorOf<Tag, std::make_integer_sequence<int, Rank>, TypeList<Flag...>>::in(&Functor::operator()));
+template <class Functor, class Tag, int Rank, class... Flag>
+concept ShowsAccumulator = requires { typename ShownAccumulator<Functor, Tag, Rank, Flag...>; };
 
 // The element type for an array reduction, and void where the functor does not tell.
-template <class Functor, class Tag, bool IsScan>
+template <class Functor, class Tag, bool IsScan, int Rank>
 KOKKOS_FUNCTION constexpr auto find_value_type() {
   if constexpr (!IsScan && requires { typename Functor::value_type; })
     return std::remove_extent<typename Functor::value_type>();
-  else if constexpr (!IsScan && ShowsAccumulator<Functor, Tag>)
-    return decltype(AccumulatorOf<Tag>::in(&Functor::operator()))();
-  else if constexpr (IsScan && ShowsAccumulator<Functor, Tag, bool>)
-    return decltype(AccumulatorOf<Tag, bool>::in(&Functor::operator()))();
-  else if constexpr (IsScan && ShowsAccumulator<Functor, Tag, const bool&>)
-    return decltype(AccumulatorOf<Tag, const bool&>::in(&Functor::operator()))();
+  else if constexpr (!IsScan && ShowsAccumulator<Functor, Tag, Rank>)
+    return ShownAccumulator<Functor, Tag, Rank>();
+  else if constexpr (IsScan && ShowsAccumulator<Functor, Tag, Rank, bool>)
+    return ShownAccumulator<Functor, Tag, Rank, bool>();
+  else if constexpr (IsScan && ShowsAccumulator<Functor, Tag, Rank, const bool&>)
+    return ShownAccumulator<Functor, Tag, Rank, const bool&>();
   else if constexpr (requires { typename Functor::value_type; })
     return std::type_identity<typename Functor::value_type>();
   else
     return std::type_identity<void>();
 }
 
-template <class Functor, class Tag, bool IsScan, class Fallback = void,
-          class Found = std::remove_volatile_t<typename decltype(find_value_type<Functor, Tag, IsScan>())::type>>
+template <class Functor, class Tag, bool IsScan, class Fallback = void, int Rank = 1,
+          class Found = std::remove_volatile_t<typename decltype(find_value_type<Functor, Tag, IsScan, Rank>())::type>>
 using ValueTypeOf = std::conditional_t<std::is_void_v<Found>, Fallback, Found>;
 
 // Whether a scan of `Value`s may be stored in a `Total`: it may not be narrower.

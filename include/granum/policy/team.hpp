@@ -101,6 +101,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   int impl_vector_length() const { return on_gpu ? league_.vector_length : 1; }
   bool impl_auto_team_size() const { return league_.team_size == league_.automatic; }
   bool impl_auto_vector_length() const { return league_.vector_length == league_.automatic; }
+  static constexpr int impl_rank = 1;  // a team member takes the place of one index
 
   std::size_t team_scratch_size(int level) const { return league_.team_scratch[granum::detail::scratch_level(level)]; }
   std::size_t thread_scratch_size(int level) const {
