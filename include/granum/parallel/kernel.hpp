@@ -40,11 +40,6 @@ template <class Functor, class Tag, class... Args>
 concept Callable = (std::is_void_v<Tag> && requires(const Functor& f) { f(std::declval<Args>()...); }) ||
                    requires(const Functor& f) { f(Tag{}, std::declval<Args>()...); };
 
-template <class T, int>
-struct Repeat {
-  using type = T;
-};
-
 // Whether the functor takes the indices without narrowing them. Braces forbid that, and deduce nothing.
 template <class Functor, class Tag, class Indices, class Rest>
 inline constexpr bool takes_whole = false;
@@ -59,11 +54,10 @@ template <class Functor, class Tag, int... D, class... Rest>
 struct Signature<Functor, Tag, std::integer_sequence<int, D...>, TypeList<Rest...>> {
   template <class Index>
   static constexpr bool accepts =
-      GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, typename Repeat<Index, D>::type..., Rest...>;
+      GRANUM_IS_DEVICE_LAMBDA(Functor) || Callable<Functor, Tag, Repeat<Index, D>..., Rest...>;
   template <class Index>
   static constexpr bool accepts_whole =
-      !GRANUM_IS_DEVICE_LAMBDA(Functor) &&
-      takes_whole<Functor, Tag, TypeList<typename Repeat<Index, D>::type...>, TypeList<Rest...>>;
+      !GRANUM_IS_DEVICE_LAMBDA(Functor) && takes_whole<Functor, Tag, TypeList<Repeat<Index, D>...>, TypeList<Rest...>>;
 };
 
 // A kernel over a box. `Rest` lists what the functor takes after its indices.

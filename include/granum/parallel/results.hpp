@@ -8,6 +8,10 @@ namespace granum::detail {
 template <class... Types>
 struct TypeList {};
 
+// Gives a `T` for each number of a pack. As an alias it leaves `T` deducible.
+template <class T, int>
+using Repeat = T;
+
 // An operation is init, join and final, each given the functor.
 template <class T>
 struct PlainSum {

@@ -8,9 +8,6 @@
 
 namespace granum::detail {
 
-template <class T, int>
-using Each = T;
-
 // `in` picks one operator() out of a set: the one with the `Lead`, a place for each dimension, an accumulator and, for
 // a scan, a flag. The tag belongs to the class: as a parameter of `in`, it would let the other tags' operators match
 // too.
@@ -19,7 +16,7 @@ struct AccumulatorAfter;
 template <int... Dimension, class... Flag, class... Lead>
 struct AccumulatorAfter<std::integer_sequence<int, Dimension...>, TypeList<Flag...>, Lead...> {
   template <class R, class C, class Where, class T>
-  static std::type_identity<T> in(R (C::*)(Lead..., Each<Where, Dimension>..., T&, Flag...) const);
+  static std::type_identity<T> in(R (C::*)(Lead..., Repeat<Where, Dimension>..., T&, Flag...) const);
 };
 
 template <class Tag, class Dimensions, class Flags>
