@@ -28,6 +28,7 @@ set_target_properties(kokkos PROPERTIES
   VERSION ${Granum_VERSION}
   SOVERSION ${Granum_VERSION_MAJOR}.${Granum_VERSION_MINOR})
 target_compile_features(kokkos PUBLIC cxx_std_20)
+target_compile_definitions(kokkos PRIVATE GRANUM_BUILDING_LIBRARY)
 target_compile_options(kokkos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${granum_cpu_flags}>" PRIVATE ${granum_warnings})
 target_include_directories(kokkos
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

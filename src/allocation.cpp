@@ -12,6 +12,8 @@
 #include <granum/runtime/startup.hpp>
 
 #include "checked/checked.hpp"
+#include "gpu/device.hpp"
+#include "host/workers.hpp"
 
 namespace granum::detail {
 namespace {
@@ -37,7 +39,29 @@ auto find_raw(MemoryKind kind, void* data, const char* operation) {
 }
 
 ReportedMemory reported(const Allocation& allocation) {
-  return {space_name(allocation.buffer.place().kind), allocation.label.c_str(), allocation.buffer.data()};
+  return {space_name(allocation.block.place.kind), allocation.label.c_str(), allocation.block.data};
+}
+
+// Kokkos::fence, unseen by tools. Within a host kernel it does nothing.
+void wait_for_all(std::string_view label) {
+  if (in_host_kernel()) return;
+  for (const Backend backend : host::backends) host::fence_all(backend);
+  fence_gpus(label);
+}
+
+// Programs rely on the waits that Kokkos makes here and in the next function, knowingly or not.
+Block acquire_after_waits(const BlockRequest& request, std::string_view label) {
+  if (request.place.kind == MemoryKind::managed) wait_for_all(label);
+  return acquire_block(request, label);
+}
+
+void wait_before_freeing(MemoryKind kind, std::string_view label) noexcept {
+  try {
+    if (kind == MemoryKind::host || kind == MemoryKind::managed) wait_for_all(label);
+  } catch (const std::exception& error) {
+    warn("%s", error.what());
+  }
+  if (kind != MemoryKind::host) wait_to_free();
 }
 
 }  // namespace
@@ -48,25 +72,35 @@ const char* space_name(MemoryKind kind) noexcept {
   return names[is_checked][static_cast<int>(kind)];
 }
 
-Allocation::Allocation(Place place, std::string_view name, std::size_t size, std::size_t alignment)
-    : label(name), bytes(size), buffer(place, size, name, alignment) {
-  if constexpr (is_checked) checked::watch(buffer.data(), bytes, label);
+Allocation::Allocation(const BlockRequest& request, std::string_view name)
+    : label(name), bytes(request.bytes), block(acquire_after_waits(request, name)) {
+  if constexpr (is_checked) checked::watch(block.data, bytes, label);
   if (tools_listening) report_allocation(reported(*this), bytes);
 }
 
 Allocation::~Allocation() {
   if (destroy_elements) {
     // Destructors may read the elements of either side of a DualView.
-    if constexpr (is_checked) checked::mark_current(buffer.data());
+    if constexpr (is_checked) checked::mark_current(block.data);
     destroy_elements();
   }
   if (tools_listening) report_deallocation(reported(*this), bytes);
+  wait_before_freeing(block.place.kind, label);
+  release_block(block);
 }
 
-Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::size_t alignment) {
+void wait_to_allocate([[maybe_unused]] MemoryKind kind, [[maybe_unused]] std::string_view label) {
+  if constexpr (has_gpu)
+    if (kind == MemoryKind::device) {
+      require_initialized("allocating", label);
+      gpu::fence({Backend::gpu}, label);
+    }
+}
+
+Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::size_t alignment, bool filled) {
   require_initialized("allocating", label);
-  auto* allocation = new Allocation(place, label, bytes, alignment);
-  return {Reference(allocation), allocation->buffer.data()};
+  auto* allocation = new Allocation({place, bytes, alignment, filled}, label);
+  return {Reference(allocation), allocation->block.data};
 }
 
 const char* label_of(const Counted* owner) noexcept {
@@ -76,8 +110,8 @@ const char* label_of(const Counted* owner) noexcept {
 void* allocate_raw(Place place, std::string_view label, std::size_t bytes) {
   require_initialized("allocating", label);
   if (bytes == 0) return nullptr;
-  auto allocation = std::make_unique<Allocation>(place, label, bytes, minimum_alignment);
-  void* const data = allocation->buffer.data();
+  auto allocation = std::make_unique<Allocation>(BlockRequest{place, bytes}, label);
+  void* const data = allocation->block.data;
   const std::lock_guard lock(raw().mutex);
   raw().by_address.emplace(data, std::move(allocation));
   return data;
@@ -97,7 +131,7 @@ void* reallocate_raw(MemoryKind kind, void* data, std::size_t bytes) {
     const std::lock_guard lock(raw().mutex);
     return *find_raw(kind, data, "kokkos_realloc")->second;
   }();
-  const Place place = old.buffer.place();
+  const Place place = old.block.place;
   void* const moved = allocate_raw(place, old.label, bytes);
   const Operand from{data, 1, place.kind, &old, 1, {std::min(bytes, old.bytes)}, {1}};
   Operand to = from;

@@ -10,12 +10,12 @@
 namespace granum::detail {
 
 struct Allocation final : Counted {
-  Allocation(Place place, std::string_view name, std::size_t size, std::size_t alignment);
+  Allocation(const BlockRequest& request, std::string_view name);
   ~Allocation() override;
 
   const std::string label;
   const std::size_t bytes;
-  const Buffer buffer;
+  const Block block;
   // Runs before the memory goes, and does not throw.
   mutable std::function<void()> destroy_elements;
 };

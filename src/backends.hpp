@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iosfwd>
+#include <string>
 
 #include <granum/base/checked.hpp>
 #include <granum/runtime/instance.hpp>
@@ -13,8 +14,10 @@ constexpr const char* name_of(Backend backend) {
   return backend == Backend::serial ? "Serial" : backend == Backend::openmp ? "OpenMP" : "Threads";
 }
 
-// The number of GPUs: 0 if there is none or no driver, -1 in a build with no GPU back end. Callable at any time.
+// The number of usable GPUs, or -1 in a build with no GPU back end. Callable at any time.
 int count_devices() noexcept;
+// The cause, where that number is 0.
+std::string why_no_device();
 
 // `threads` is 0 where the user left it open. `device` is -1 where there is no GPU to use.
 void start_backends(int threads, int device);

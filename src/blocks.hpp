@@ -1,48 +1,48 @@
-// Blocks of memory from the system, and the cache that keeps freed ones for reuse.
+// Acquiring and releasing blocks of memory, through the cache.
 #pragma once
 
 #include <utility>
 
-#include <granum/runtime/memory.hpp>
+#include "system_memory.hpp"
 
 namespace granum::detail {
 
-struct Block {
-  void* data = nullptr;
-  void* base = nullptr;  // what the system gave
-  std::size_t capacity = 0;
-  Place place;
-};
-
-// Throws if there is no room even with the cache emptied.
-Block acquire_block(Place place, std::size_t bytes, std::size_t alignment, std::string_view label);
-// Work already queued on a GPU may go on using the block.
+// Waits for no GPU. Throws if there is no room even with the cache emptied.
+Block acquire_block(BlockRequest request, std::string_view label);
+// No work may still be using the block.
 void release_block(const Block& block) noexcept;
+
+// Waits as freeing GPU memory does, for all that the GPUs have been given, and releases the buffers that have ended.
+void wait_to_free() noexcept;
+// The same for a fence, which throws on an error.
+void fence_gpus(std::string_view label);
 
 void start_cache();
 void stop_cache();
 
-// A block for a scope.
+// The library's own working memory. It may come and go at any time, even during a stream capture, and neither waits
+// for a GPU: its block is released after the next wait for all of them.
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(Place place, std::size_t bytes, std::string_view label, std::size_t alignment = minimum_alignment)
-      : block_(acquire_block(place, bytes, alignment, label)) {}
-  Buffer(Buffer&& other) noexcept : block_(std::exchange(other.block_, {})) {}
+  Buffer(Place place, std::size_t bytes, std::string_view label, std::size_t alignment = minimum_alignment);
+  Buffer(Buffer&& other) noexcept : held_(std::exchange(other.held_, {})) {}
   Buffer& operator=(Buffer&& other) noexcept {
-    std::swap(block_, other.block_);
+    std::swap(held_, other.held_);
     return *this;
   }
-  ~Buffer() {
-    if (block_.data != nullptr) release_block(block_);
-  }
+  ~Buffer();
 
-  char* data() const { return static_cast<char*>(block_.data); }
-  std::size_t capacity() const { return block_.capacity; }
-  Place place() const { return block_.place; }
+  char* data() const { return static_cast<char*>(held_.block.data); }
+  std::size_t capacity() const { return held_.block.capacity; }
+
+  struct Ended;
 
  private:
-  Block block_;
+  struct {
+    Block block;
+    Ended* node = nullptr;  // made in advance, so that ending cannot fail
+  } held_;
 };
 
 }  // namespace granum::detail

@@ -27,7 +27,7 @@ struct Chunks final : Counted {
 
   Allocated new_chunk() const {
     Operand whole = elements({}, 0, shape.chunk_size());
-    Allocated chunk = allocate_view(label_of(table.owner), whole, alignment, order.executor);
+    Allocated chunk = allocate_view(label_of(table.owner), whole, alignment, order, false);
     if (lifetime) begin_lifetime(whole, shape.chunk_size(), *lifetime);
     return chunk;
   }

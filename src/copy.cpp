@@ -20,12 +20,14 @@ bool is_gpu(Executor executor) { return executor.backend == Backend::gpu; }
 // The instance that does a piece of work, and the fences that keep it in order.
 class Route {
  public:
-  // `view` is the operand that a GPU would hold.
-  Route(Order order, bool on_gpu, const Operand& view) : order_(order), runner_(order.executor) {
+  // `view` is the operand that a GPU would hold. A plain copy of bytes that a host instance asks for goes `aside`:
+  // as in Kokkos, it waits for no GPU instance.
+  Route(Order order, bool on_gpu, const Operand& view, bool aside = false) : order_(order), runner_(order.executor) {
     if (!on_gpu) {
       if (is_gpu(runner_)) runner_ = Executor();
     } else if constexpr (has_gpu) {
-      if (!order.given || !is_gpu(runner_)) runner_ = gpu::executor_near(view.data, label_of(view.owner));
+      if (!order.given || !is_gpu(runner_))
+        runner_ = gpu::executor_near(view.data, label_of(view.owner), aside && order.given);
     }
   }
 
@@ -101,16 +103,27 @@ void run_copy(const Route& route, const Walk& walk, ElementAction action, bool s
     gpu::copy(route.runner(), walk, action.gpu);
 }
 
-// A copy within reach, with the waits that its route calls for.
-void run_ordered_copy(const Route& route, const Walk& walk, ElementAction assign, bool sequential,
-                      std::string_view label) {
-  route.wait_before(label);
+// Copies through a buffer, so that every element is read before any is written.
+void run_overlapping_copy(const Route& route, const Walk& walk, ElementAction assign) {
+  Place place;
   if constexpr (has_gpu)
-    if (is_gpu(route.runner()) && route.must_finish() && assign.gpu == nullptr &&
-        gpu::copy_briefly(route.runner(), walk, false))
-      return;
-  run_copy(route, walk, assign, sequential);
-  route.wait_after(label);
+    if (is_gpu(route.runner())) place = {MemoryKind::device, gpu::instance_of({route.runner(), {}}).device};
+  Buffer buffer(place, walk.size() * walk.from.element_bytes, "Kokkos::deep_copy");
+  Walk in = walk;
+  Walk out = walk;
+  in.to = out.from = packed_side(walk, buffer.data(), walk.from.element_bytes);
+  run_copy(route, simplified(in), {}, false);
+  run_copy(route, simplified(out), assign, false);
+  if constexpr (has_gpu)
+    if (is_gpu(route.runner())) gpu::keep_for_replays(route.runner(), std::move(buffer));
+}
+
+// The host could copy to or from managed memory itself, but only one page fault at a time. It does copy to or from
+// pinned memory, except for a stream that is being captured, which must record the copy.
+bool is_for_copy_engine(Order order, MemoryKind other) {
+  if constexpr (has_gpu)
+    if (other == MemoryKind::pinned) return order.given && is_gpu(order.executor) && gpu::is_capturing(order.executor);
+  return other == MemoryKind::managed;
 }
 
 void run_fill(const Route& route, const Operand& to, const void* value, ElementAction assign, bool sequential) {
@@ -185,35 +198,41 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
         "mirror",
         label_of(to.owner), space_name(to.kind), label_of(from.owner), space_name(from.kind));
 
-  // The host could copy to or from managed memory itself, but only one page fault at a time.
-  const bool crosses = !within_reach(to.kind, from.kind) ||
-                       (one_run && ((to.kind == MemoryKind::host && from.kind == MemoryKind::managed) ||
-                                    (to.kind == MemoryKind::managed && from.kind == MemoryKind::host)));
-  const bool inward = from.kind == MemoryKind::host || from.kind == MemoryKind::pinned;
-  const Route route(order, crosses || copy_runs_on_gpu(to.kind, from.kind, is_gpu(order.executor)), inward ? to : from);
+  const bool overlaps = within_reach(to.kind, from.kind) && may_overlap(walk);
+  if (overlaps && !converts && (assign.host != nullptr || assign.gpu != nullptr))
+    raise("deep_copy: \"%s\" and \"%s\" overlap, and their elements cannot be moved as bytes; go through a third View",
+          label_of(to.owner), label_of(from.owner));
+
+  const bool crosses =
+      !within_reach(to.kind, from.kind) || (one_run && !overlaps &&
+                                            ((to.kind == MemoryKind::host && is_for_copy_engine(order, from.kind)) ||
+                                             (from.kind == MemoryKind::host && is_for_copy_engine(order, to.kind))));
+  const bool inward = to.kind != MemoryKind::host && (from.kind == MemoryKind::host || from.kind == MemoryKind::pinned);
+  const Route route(order, crosses || copy_runs_on_gpu(to.kind, from.kind, is_gpu(order.executor)), inward ? to : from,
+                    one_run);
   const ReportedCopy report(to, from, label_of(from.owner), route.runner());
   constexpr std::string_view label = "Kokkos::deep_copy: around the copy";
-  if (!crosses) {
-    run_ordered_copy(route, walk, assign, false, label);
-  } else if constexpr (has_gpu) {
-    route.wait_before(label);
-    if (!inward) return gpu::download(route.runner(), walk, assign.host);
-    gpu::upload(route.runner(), walk, assign.host);
-    route.wait_after(label);
-  }
+  route.wait_before(label);
+  if (overlaps)
+    run_overlapping_copy(route, walk, assign);
+  else if (!crosses)
+    run_copy(route, walk, assign, false);
+  else if constexpr (has_gpu)
+    (inward ? gpu::upload : gpu::download)(route.runner(), walk, assign.host);
+  route.wait_after(label);
 }
 
-void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign) {
+void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign, bool sequential) {
   require_initialized("deep_copy", label_of(to.owner));
   if (!has_elements(to)) {
     const ReportedCopy report(to, repeated(value, to), "Scalar", Executor());
     if (!order.given && !in_host_kernel()) Kokkos::fence("Kokkos::deep_copy: there is nothing to fill");
     return;
   }
-  const Route route = route_within(order, to, false);
+  const Route route = route_within(order, to, sequential);
   const ReportedCopy report(to, repeated(value, to), "Scalar", route.runner());
   route.wait_before("Kokkos::deep_copy: before the fill");
-  run_fill(route, to, value, assign, false);
+  run_fill(route, to, value, assign, sequential);
   route.wait_after("Kokkos::deep_copy: after the fill");
 }
 
@@ -259,9 +278,16 @@ void construct_outside(const Operand& view, const Operand& kept, const Lifetime&
 void copy_common(Order order, bool sequential, Operand to, Operand from, ElementAction assign) {
   for (int r = 0; r < to.rank; ++r) to.extent[r] = from.extent[r] = std::min(to.extent[r], from.extent[r]);
   const Route route = route_within(order, to, sequential);
-  if (!has_elements(to) || !has_elements(from)) return route.wait_after("Kokkos::resize: the elements are ready");
+  constexpr std::string_view label = "Kokkos::resize: around the copy";
+  if (!has_elements(to) || !has_elements(from)) {
+    route.wait_before(label);
+    if (order.given) route.wait_after(label);
+    return;
+  }
   const ReportedCopy report(to, from, label_of(from.owner), route.runner());
-  run_ordered_copy(route, walk_over(to, from), assign, sequential, "Kokkos::resize: around the copy");
+  route.wait_before(label);
+  run_copy(route, walk_over(to, from), assign, sequential);
+  route.wait_after(label);
 }
 
 }  // namespace granum::detail

@@ -11,14 +11,15 @@ namespace gpu = detail::gpu;
 struct Recorded final : detail::Counted {
   ~Recorded() override {
     if constexpr (detail::has_gpu)
-      if (event != nullptr) gpu::driver::destroy_event(event);
+      if (event != nullptr) gpu::driver::destroy_event(device, event);
   }
 
+  int device = 0;
   gpu::driver::Event event = nullptr;
 };
 
-[[maybe_unused]] gpu::driver::Event event_of(const detail::Reference& recorded) {
-  return static_cast<Recorded*>(recorded.get())->event;
+[[maybe_unused]] const Recorded& mark_of(const detail::Reference& recorded) {
+  return *static_cast<Recorded*>(recorded.get());
 }
 
 }  // namespace
@@ -31,6 +32,7 @@ void Event::record_on(detail::Executor executor) {
     const gpu::OnDevice scope(instance.device);
     auto* recorded = new Recorded;
     detail::Reference owner(recorded);
+    recorded->device = instance.device;
     recorded->event = gpu::driver::create_event();
     gpu::driver::record(recorded->event, instance.stream);
     recorded_ = std::move(owner);
@@ -40,16 +42,24 @@ void Event::record_on(detail::Executor executor) {
 void Event::wait_on([[maybe_unused]] detail::Executor executor) const {
   if constexpr (detail::has_gpu) {
     if (recorded_.get() == nullptr) return;
-    if (executor.backend != detail::Backend::gpu) return gpu::driver::wait_for_event(event_of(recorded_));
+    const Recorded& mark = mark_of(recorded_);
+    if (executor.backend != detail::Backend::gpu) {
+      const gpu::OnDevice scope(mark.device);
+      return gpu::driver::wait_for_event(mark.event);
+    }
     const gpu::Instance& instance = gpu::instance_of({executor, "granum::Event::wait"});
     const gpu::OnDevice scope(instance.device);
-    gpu::driver::make_stream_wait(instance.stream, event_of(recorded_));
+    gpu::driver::make_stream_wait(instance.stream, mark.event);
   }
 }
 
 bool Event::query() const {
-  if constexpr (detail::has_gpu)
-    if (recorded_.get() != nullptr) return gpu::driver::has_happened(event_of(recorded_));
+  if constexpr (detail::has_gpu) {
+    if (recorded_.get() != nullptr) {
+      const gpu::OnDevice scope(mark_of(recorded_).device);
+      return gpu::driver::has_happened(mark_of(recorded_).event);
+    }
+  }
   return true;
 }
 

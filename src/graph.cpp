@@ -4,16 +4,15 @@
 #include <granum/base/failure.hpp>
 #include <granum/runtime/startup.hpp>
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include "cuda/graph.hpp"
-#endif
+#include "counted.hpp"
+#include "gpu/graph.hpp"
 
 namespace granum::detail {
 
-std::shared_ptr<GraphState> GraphState::make([[maybe_unused]] Executor executor) {
-#ifdef KOKKOS_ENABLE_CUDA
-  if (executor.backend == Backend::gpu) return gpu::make_graph(executor);
-#endif
+std::shared_ptr<GraphState> GraphState::make([[maybe_unused]] Backend backend,
+                                             [[maybe_unused]] const Reference& instance) {
+  if constexpr (has_gpu)
+    if (backend == Backend::gpu) return gpu::make_graph(instance);
   return std::make_shared<GraphState>();
 }
 

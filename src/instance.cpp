@@ -82,6 +82,11 @@ int count_devices() noexcept {
   return -1;
 }
 
+std::string why_no_device() {
+  if constexpr (has_gpu) return gpu::driver::why_no_device();
+  return "this build has no GPU back end";
+}
+
 void start_backends(int threads, [[maybe_unused]] int device) {
   if constexpr (is_checked) checked::read_settings();
   runs_plain = switch_variable("GRANUM_PLAIN");
@@ -114,6 +119,6 @@ void Kokkos::fence(std::string_view label) {
   }
   if constexpr (has_gpu) {
     const ScopedActivity activity(Activity::fence, label, root_id(Backend::gpu));
-    gpu::fence_all(label);
+    fence_gpus(label);
   }
 }

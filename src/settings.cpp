@@ -12,6 +12,8 @@
 
 #include <granum/base/failure.hpp>
 
+#include "backends.hpp"
+
 namespace granum::detail {
 namespace {
 
@@ -316,16 +318,6 @@ std::optional<int> world_mpi_rank() {
   return rank_in({"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"});
 }
 
-int local_mpi_ranks() {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                           "SLURM_STEP_TASKS_PER_NODE", "PMI_LOCAL_SIZE"}) {
-    // Slurm lists all nodes, as in "4(x2),3". The first stands for this one.
-    std::string_view rest = variable(name);
-    if (const std::optional<int> ranks = take_integer(rest); ranks && *ranks > 0) return *ranks;
-  }
-  return 1;
-}
-
 int choose_device(const Settings& settings, const std::vector<int>& visible, std::optional<int> rank, unsigned chance) {
   const int count = static_cast<int>(visible.size());
   const int id = settings.get_device_id();
@@ -334,8 +326,8 @@ int choose_device(const Settings& settings, const std::vector<int>& visible, std
   if (count == 0)
     fail(
         "initialize: device id %d (--kokkos-device-id, KOKKOS_DEVICE_ID or set_device_id) is asked for, but there is "
-        "no GPU; leave it out to do host work",
-        id);
+        "no GPU to use (%s); leave it out to do host work",
+        id, why_no_device().c_str());
   if (id >= count)
     fail(
         "initialize: device id %d (--kokkos-device-id, KOKKOS_DEVICE_ID or set_device_id) is past the visible GPUs; "

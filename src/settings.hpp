@@ -22,7 +22,7 @@ std::string text_variable(const char* name);
 // Split at semicolons.
 std::vector<std::string> list_variable(const char* name);
 
-// GRANUM_PLAIN: no cache, no polling, and one item at a time for each thread. Set while the library starts.
+// GRANUM_PLAIN: no cache, and one item at a time for each thread. Set while the library starts.
 extern bool runs_plain;
 
 // The GPUs among `count` that `list`, a value of KOKKOS_VISIBLE_DEVICES, names. A null or blank list names them all.
@@ -30,8 +30,6 @@ std::vector<int> visible_devices(int count, const char* list);
 
 // This process's rank on its node, if an MPI launcher started it.
 std::optional<int> local_mpi_rank();
-// How many ranks share the node.
-int local_mpi_ranks();
 // Its rank among all nodes.
 std::optional<int> world_mpi_rank();
 

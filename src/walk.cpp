@@ -89,6 +89,13 @@ bool is_one_run(const Walk& walk) {
   return walk.rank == 1 && walk.to.stride[0] == walk.to.element_bytes && walk.from.stride[0] == walk.from.element_bytes;
 }
 
+Walk::Side packed_side(const Walk& walk, char* data, std::size_t element_bytes) {
+  Walk::Side side{data, element_bytes};
+  std::size_t stride = element_bytes;
+  for (int axis = 0; axis < walk.rank; stride *= walk.extent[axis++]) side.stride[axis] = stride;
+  return side;
+}
+
 int fastest_in_source(const Walk& walk) {
   int fastest = 0;
   for (int axis = 1; axis < walk.rank; ++axis)

@@ -23,6 +23,13 @@ Walk reversed(Walk walk);
 // Whether a simplified walk is one run of adjacent elements on both sides.
 bool is_one_run(const Walk& walk);
 
+// Whether a byte of the destination may also be one of the source. It errs only towards yes, and only for strides that
+// take long to decide.
+bool may_overlap(const Walk& walk);
+
+// The side of a walk that holds its elements next to each other, in order, from `data` on.
+Walk::Side packed_side(const Walk& walk, char* data, std::size_t element_bytes);
+
 // The axis along which `from` is closest to contiguous. If that is not axis 0, the walk transposes.
 int fastest_in_source(const Walk& walk);
 

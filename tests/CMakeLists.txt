@@ -11,7 +11,7 @@ function(granum_test_program name label)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${name} ${sources})
   granum_unite_folders(${name})
-  target_include_directories(${name} PRIVATE .)
+  target_include_directories(${name} PRIVATE . ../src)
   target_compile_options(${name} PRIVATE ${granum_warnings})
   target_link_libraries(${name} PRIVATE Kokkos::kokkos GTest::gmock GTest::gtest)
   add_test(NAME ${name} COMMAND ${name})
@@ -22,7 +22,7 @@ function(granum_test_program name label)
   endif()
 endfunction()
 
-set(folders base space view parallel runtime numerics algorithms sort random containers graph)
+set(folders base space view parallel runtime numerics algorithms sort random containers graph programs)
 if(Kokkos_ENABLE_CHECKED)
   list(APPEND folders checked)
 endif()
@@ -45,6 +45,12 @@ target_link_libraries(granum_startup_tests PRIVATE GTest::gtest_main)
 target_compile_definitions(granum_startup_tests PRIVATE GRANUM_TEST_TOOL="$<TARGET_FILE:granum_test_tool>")
 add_dependencies(granum_startup_tests granum_test_tool)
 
+# The tests that only parse a file give it no flags but these.
+set(parse_flags "-I${PROJECT_BINARY_DIR}/include")
+if(Kokkos_ENABLE_CHECKED)
+  list(APPEND parse_flags -fsanitize=thread)
+endif()
+
 # The messages under test come from the host compiler, which cannot compile a CUDA build's kernels.
 if(NOT Kokkos_ENABLE_CUDA)
   file(GLOB misuses CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} misuse/*.cpp)
@@ -53,10 +59,17 @@ if(NOT Kokkos_ENABLE_CUDA)
     # Relative paths, so that the size of the output does not depend on where the clone is.
     add_test(NAME misuse.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DCOMPILER=${CMAKE_CXX_COMPILER}
-              -DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID} -DGENERATED=${PROJECT_BINARY_DIR}/include
+              -DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID} "-DFLAGS=${parse_flags}"
               -P tests/build/misuse.cmake)
     set_tests_properties(misuse.${name} PROPERTIES LABELS misuse)
   endforeach()
+endif()
+
+if(Kokkos_ENABLE_CHECKED)
+  add_test(NAME build.uninstrumented_file WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -E -Iinclude -I${PROJECT_BINARY_DIR}/include -x c++ include/Kokkos_Macros.hpp)
+  set_tests_properties(build.uninstrumented_file PROPERTIES
+    LABELS build PASS_REGULAR_EXPRESSION "error: [^\n]*Checked would not see this file: link its target")
 endif()
 
 set(scripts layers)
@@ -68,7 +81,7 @@ endif()
 foreach(script IN LISTS scripts)
   add_test(NAME build.${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}
-            -DCHECKED=${Kokkos_ENABLE_CHECKED} -DGENERATED=${PROJECT_BINARY_DIR}/include
+            -DCHECKED=${Kokkos_ENABLE_CHECKED} -DGENERATED=${PROJECT_BINARY_DIR}/include "-DFLAGS=${parse_flags}"
             -P tests/build/${script}.cmake)
   set_tests_properties(build.${script} PROPERTIES LABELS build)
 endforeach()

@@ -33,6 +33,9 @@ constexpr std::size_t smallest_unmapped_slot = std::size_t{1} << 16;
 constexpr std::size_t smallest_huge_block = std::size_t{4} << 20;
 // Cells start at the size of a double, and split for smaller elements.
 constexpr int widest_cell_bits = 3;
+// Cells for fewer bytes than this are packed, unless they are few.
+constexpr int plain_cell_bits = 2;
+constexpr std::size_t most_plain_narrow_cells = 4096;
 
 struct Slots {
   std::mutex mutex;
@@ -63,6 +66,17 @@ std::size_t slot_bytes(std::size_t region) { return std::size_t{1} << (region + 
 char* slot_holding(const char* address) {
   const std::size_t offset = arena.offset_of(address);
   return arena.base + (offset & -slot_bytes(offset >> Arena::region_bits));
+}
+
+// Null if there is no room.
+Cell* allocate_cells(std::size_t count) {
+  auto* const cells = static_cast<Cell*>(std::calloc(count, sizeof(Cell)));
+  if (cells != nullptr && count * sizeof(Cell) >= smallest_huge_block) {
+    const std::size_t page = sysconf(_SC_PAGESIZE);
+    madvise(reinterpret_cast<char*>(cells) - reinterpret_cast<std::uintptr_t>(cells) % page, count * sizeof(Cell),
+            MADV_HUGEPAGE);
+  }
+  return cells;
 }
 
 }  // namespace
@@ -117,7 +131,7 @@ Record* allocate_in_arena(Place place, std::size_t bytes) {
 void free_in_arena(Record& record) noexcept {
   const std::size_t region = arena.offset_of(record.data) >> Arena::region_bits;
   record.set_role(Role::freed);
-  std::free(std::exchange(record.cells, nullptr));
+  record.free_cells();
   if (slot_bytes(region) >= smallest_unmapped_slot)
     for (char* start : {slot_holding(record.data), arena.written(slot_holding(record.data))})
       madvise(start, slot_bytes(region), MADV_DONTNEED);
@@ -135,10 +149,7 @@ void Record::set_role(Role next) {
 }
 
 void Record::renew(Role next, std::string_view name, char* start, std::size_t size) {
-  if (size != bytes) {
-    std::free(std::exchange(cells, nullptr));
-    cell_mask = ~std::size_t{0};
-  }
+  if (size != bytes) free_cells();
   data = start;
   bytes = size;
   label = name;
@@ -149,23 +160,32 @@ void Record::renew(Role next, std::string_view name, char* start, std::size_t si
 void Record::fit_cells(std::size_t offset, std::size_t size) {
   // The last cell may be short.
   const std::size_t edges = offset | (offset + size == bytes ? 0 : size);
-  const int shift = std::min<int>(std::countr_zero(edges), cells != nullptr ? cell_shift : widest_cell_bits);
-  if (cells != nullptr && shift == cell_shift) return;
+  const int shift = std::min<int>(std::countr_zero(edges), has_cells() ? cell_shift : widest_cell_bits);
+  if (has_cells() && shift == cell_shift) return;
   const std::size_t count = divide_up(bytes, std::size_t{1} << shift);
-  auto* const finer = static_cast<Cell*>(std::calloc(count, sizeof(Cell)));
-  if (finer == nullptr)
+  Cell* plain = nullptr;
+  PackedArray<Cell> packed;
+  if (shift >= plain_cell_bits || count <= most_plain_narrow_cells ? (plain = allocate_cells(count)) == nullptr
+                                                                   : !packed.allocate(count))
     fail("Checked has no memory left to watch \"%s\", of %zu bytes; run a smaller problem", label.c_str(), bytes);
-  if (count * sizeof(Cell) >= smallest_huge_block) {
-    const std::size_t page = sysconf(_SC_PAGESIZE);
-    madvise(reinterpret_cast<char*>(finer) - reinterpret_cast<std::uintptr_t>(finer) % page, count * sizeof(Cell),
-            MADV_HUGEPAGE);
-  }
   // Cells that were never used stay untouched, and so take no memory.
-  for (std::size_t i = 0; cells != nullptr && i < count; ++i)
-    if (const Cell& whole = cells[i >> (cell_shift - shift)]; (whole.write | whole.read[0]) != 0) finer[i] = whole;
-  std::free(std::exchange(cells, finer));
+  for (std::size_t i = 0; has_cells() && i < count; ++i) {
+    const std::size_t old = i >> (cell_shift - shift);
+    if (cells == nullptr && narrow_cells.is_untouched(old)) continue;
+    if (const Cell whole = cell(old); (whole.write | whole.read[0]) != 0)
+      (plain != nullptr ? plain[i] : packed[i]) = whole;
+  }
+  free_cells();
+  cells = plain;
+  narrow_cells = packed;
   cell_shift = shift;
   cell_mask = (std::size_t{1} << shift) - 1;
+}
+
+void Record::free_cells() {
+  std::free(std::exchange(cells, nullptr));
+  if (narrow_cells.is_allocated()) narrow_cells.free();
+  cell_mask = ~std::size_t{0};
 }
 
 void start_flags(Record& record) {
@@ -176,7 +196,13 @@ void start_flags(Record& record) {
 void mark_unwritten(Record& record, char* address, std::size_t bytes) {
   if (bytes < record.bytes) start_flags(record);
   record.partly_written = true;
-  std::memset(arena.written(address), 0, bytes);
+  // Flags that were never set stay untouched, and so take no memory.
+  char* const flags = arena.written(address);
+  constexpr std::size_t step = 4096;
+  for (std::size_t at = 0; at < bytes; at += step)
+    if (const std::size_t n = std::min(step, bytes - at);
+        flags[at] != 0 || std::memcmp(flags + at, flags + at + 1, n - 1) != 0)
+      std::memset(flags + at, 0, n);
   std::memset(address, poison, bytes);
 }
 

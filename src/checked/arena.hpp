@@ -2,9 +2,11 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <granum/runtime/copy.hpp>
 
+#include "checked/packed_array.hpp"
 #include "checked/stamp.hpp"
 
 namespace granum::detail::checked {
@@ -38,12 +40,15 @@ struct Record {
   // The offset bits that must be zero for an access to cover whole cells; all of them before there are cells.
   std::size_t cell_mask = ~std::size_t{0};
   Cell* cells = nullptr;
+  PackedArray<Cell> narrow_cells;  // in their place, where a plain array would dwarf the elements
   // Runs are known here by their start.
   Stamp counted_in = 0;
   std::uint32_t reads = 0;
   Stamp last_written_in = 0;
   std::size_t capacity = 0;
   Window outdated = {};  // the span that was last marked so, if any byte still may be
+  std::vector<Walk> outdated_parts;
+  std::size_t bytes_made_current = 0;  // since all its flags were last looked at
   Place place;
   std::string label;
   Operand shape;  // of element size 0 for raw memory
@@ -57,6 +62,9 @@ struct Record {
   void renew(Role next, std::string_view name, char* start, std::size_t size);
   // Splits the cells until this access covers whole ones.
   void fit_cells(std::size_t offset, std::size_t size);
+  void free_cells();
+  bool has_cells() const { return cells != nullptr || narrow_cells.is_allocated(); }
+  Cell cell(std::size_t number) { return cells != nullptr ? cells[number] : narrow_cells[number]; }
 };
 
 // Region r has slots of 2^(r + smallest_slot_bits) bytes, each with one allocation and a gap on both sides of it.

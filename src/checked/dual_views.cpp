@@ -34,11 +34,12 @@ void mark_outdated(const Operand& side) noexcept {
   // Kernels and copies that are queued came before the mark.
   const RanEverything ran;
   start_flags(*record);
-  record->outdated = span;
-  for_each_run(walk_over(side, side), false, [&](const char* first, const char*, std::size_t n) {
-    char* const flags = arena.written(first);
-    for (std::size_t i = 0, bytes = n * side.element_bytes; i < bytes; ++i) flags[i] |= outdated_flag;
-  });
+  if (std::exchange(record->outdated, span).bytes == 0) record->outdated_parts.clear();
+  for_each_run(record->outdated_parts.emplace_back(walk_over(side, side)), false,
+               [&](const char* first, const char*, std::size_t n) {
+                 char* const flags = arena.written(first);
+                 for (std::size_t i = 0, bytes = n * side.element_bytes; i < bytes; ++i) flags[i] |= outdated_flag;
+               });
 }
 
 void mark_current(const void* address) noexcept {
@@ -48,7 +49,15 @@ void mark_current(const void* address) noexcept {
   // A kernel that was queued before the sync is still a finding.
   const RanEverything ran;
   if (std::exchange(record->outdated, {}).bytes == 0) return;
-  clear_outdated(record->data, record->bytes);
+  for (const Walk& part : record->outdated_parts) {
+    for_each_run(part, false, [&](const char* first, const char*, std::size_t n) {
+      clear_outdated(first, n * part.to.element_bytes);
+    });
+    record->bytes_made_current += part.size() * part.to.element_bytes;
+  }
+  // Reads are faster once the flags need no look. Finding that out must not cost more than the marks did.
+  if (record->bytes_made_current < record->bytes) return;
+  record->bytes_made_current = 0;
   record->partly_written = std::memchr(arena.written(record->data), 0, record->bytes) != nullptr;
 }
 

@@ -373,8 +373,9 @@ void begin_team(const TeamPlan& plan, unsigned league_rank) noexcept {
   checked::begin_item(checked::Run::Kind::league, league_rank);
   if (std::exchange(checked::block.team, league_rank + 1UL) == league_rank + 1UL) return;
   present.team_start = present.team_met = present.team_released = present.next;
-  checked::renew_scratch(shared_memory(), plan.shared_bytes, "level-0 scratch");
-  checked::renew_scratch(plan.global_scratch + block() * plan.global_pitch, plan.global_bytes, "level-1 scratch");
+  checked::renew_scratch(shared_memory(), with_slack(plan.shared_bytes), "level-0 scratch");
+  checked::renew_scratch(plan.global_scratch + block() * plan.global_pitch, with_slack(plan.global_bytes),
+                         "level-1 scratch");
 }
 
 void end_team() noexcept {

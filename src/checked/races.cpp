@@ -36,8 +36,8 @@ void report_race(const Record& record, const char* address, Stamp now, Stamp ear
   const Quiet quiet;
   Bug bug = Bug::unordered_instances;
   if (in_this_run(earlier)) {
-    const Segment& mine = *segment_of(*present.run, now);
-    const Segment& other = *segment_of(*present.run, earlier);
+    const Segment mine = present_segment(now);
+    const Segment other = present_segment(earlier);
     bug = present.run->kind != Run::Kind::league ? Bug::race_of_iterations
           : mine.item != other.item              ? Bug::race_of_teams
           : mine.row != other.row                ? Bug::race_of_threads
@@ -52,11 +52,11 @@ void report_race(const Record& record, const char* address, Stamp now, Stamp ear
 }
 
 // The first byte of the access that lies in the cell.
-const char* address_in(const Record& record, const Cell& cell, const Access& access) {
-  return std::max<const char*>(access.address, record.data + ((&cell - record.cells) << record.cell_shift));
+const char* address_in(const Record& record, std::size_t number, const Access& access) {
+  return std::max<const char*>(access.address, record.data + (number << record.cell_shift));
 }
 
-void plain_write(Actor& actor, const Record& record, Cell& cell, Stamp now, const Access& access) {
+void plain_write(Actor& actor, const Record& record, Cell& cell, std::size_t number, Stamp now, const Access& access) {
   const bool after_unordered_write = is_unordered(cell.write, actor, record);
   Stamp rival = after_unordered_write ? cell.write : 0;
   for (const Stamp read : cell.read)
@@ -78,17 +78,17 @@ void plain_write(Actor& actor, const Record& record, Cell& cell, Stamp now, cons
     cell.write = with_use(now, Use::joint_write);
     return;
   }
-  if (rival != 0) report_race(record, address_in(record, cell, access), now, rival);
+  if (rival != 0) report_race(record, address_in(record, number, access), now, rival);
   cell = {now, {}};
 }
 
-void atomic_write(Actor& actor, const Record& record, Cell& cell, Stamp now, const Access& access) {
+void atomic_write(Actor& actor, const Record& record, Cell& cell, std::size_t number, Stamp now, const Access& access) {
   for (const Stamp earlier : {cell.write, cell.read[0], cell.read[1]}) {
     // A plain look at a flag, a lock or a running maximum is an idiom. One at a sum sees a part of it.
     const bool clashes = is_plain_write(use_of(earlier)) ||
                          (use_of(earlier) == Use::read && (use_of(now) == Use::atomic_add || !in_this_run(earlier)));
     if (clashes && is_unordered(earlier, actor, record))
-      report_race(record, address_in(record, cell, access), now, earlier);
+      report_race(record, address_in(record, number, access), now, earlier);
   }
   // Later atomics must be ordered after a plain write too.
   if (is_plain_write(use_of(cell.write)) && in_this_run(cell.write)) cell.read[0] = cell.write;
@@ -97,21 +97,23 @@ void atomic_write(Actor& actor, const Record& record, Cell& cell, Stamp now, con
 
 }  // namespace
 
-void read_after_write(Actor& actor, const Record& record, const Cell& cell, Stamp now, const Access& access) {
-  const Use wrote = use_of(cell.write);
+void read_after_write(Actor& actor, const Record& record, Stamp write, std::size_t number, Stamp now,
+                      const Access& access) {
+  const Use wrote = use_of(write);
   if (use_of(now) == Use::atomic_read && !is_plain_write(wrote)) return;
-  if (!is_unordered(cell.write, actor, record)) return;
-  if (in_this_run(cell.write) && wrote == Use::atomic_write) return acquire(actor);
-  if (in_this_run(cell.write) && wrote == Use::joint_write) return;
-  report_race(record, address_in(record, cell, access), now, cell.write);
+  if (!is_unordered(write, actor, record)) return;
+  if (in_this_run(write) && wrote == Use::atomic_write) return acquire(actor);
+  if (in_this_run(write) && wrote == Use::joint_write) return;
+  report_race(record, address_in(record, number, access), now, write);
 }
 
-void write_after_others(Actor& actor, const Record& record, Cell& cell, Stamp now, const Access& access) {
+void write_after_others(Actor& actor, const Record& record, Cell& cell, std::size_t number, Stamp now,
+                        const Access& access) {
   // Programs take a lock with an atomic and give it back with a plain store.
   const bool unlocks =
       use_of(now) == Use::write && use_of(cell.write) == Use::atomic_write && is_own(cell.write, actor);
-  if (use_of(now) == Use::write && !unlocks) return plain_write(actor, record, cell, now, access);
-  atomic_write(actor, record, cell, unlocks ? with_use(now, Use::atomic_write) : now, access);
+  if (use_of(now) == Use::write && !unlocks) return plain_write(actor, record, cell, number, now, access);
+  atomic_write(actor, record, cell, number, unlocks ? with_use(now, Use::atomic_write) : now, access);
   if (unlocks) release(actor);
 }
 
@@ -139,22 +141,23 @@ void settle_doubt() {
   if (changed != doubt.address + doubt.before.size()) report_race(*doubt.record, changed, doubt.now, doubt.earlier);
 }
 
-void check_host_order(const Record& record, Use use, const Access& access) {
+void check_host_order(Record& record, Use use, const Access& access) {
   // An atomic store may be the signal that a kernel waits for, so that kernel must not run first.
   if (use == Use::atomic_write || host_has_waited_for_all()) return;
   const Quiet quiet;
   const RanEverything ran;
-  if (record.cells == nullptr) return;
+  if (!record.has_cells()) return;
   const std::size_t offset = access.address - record.data;
-  const Cell* const last = record.cells + ((offset + access.bytes - 1) >> record.cell_shift);
-  for (const Cell* cell = record.cells + (offset >> record.cell_shift); cell <= last; ++cell) {
-    for (const Stamp earlier : {cell->write, cell->read[0], cell->read[1]}) {
+  const std::size_t last = (offset + access.bytes - 1) >> record.cell_shift;
+  for (std::size_t number = offset >> record.cell_shift; number <= last; ++number) {
+    const Cell cell = record.cell(number);
+    for (const Stamp earlier : {cell.write, cell.read[0], cell.read[1]}) {
       if ((is_read(use) && is_read(use_of(earlier))) || is_before_host(earlier)) continue;
       const bool both_atomic = use >= Use::atomic_read && use_of(earlier) >= Use::atomic_read;
       if (both_atomic) return ran.signalled_by(*run_of(earlier));
       return report({.bug = Bug::missing_fence,
                      .record = &record,
-                     .address = address_in(record, *cell, access),
+                     .address = address_in(record, number, access),
                      .use = use,
                      .code = access.code,
                      .earlier = earlier});

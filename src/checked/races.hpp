@@ -16,9 +16,11 @@ inline Access access_at(const volatile void* address, std::size_t bytes, const v
   return {const_cast<const char*>(static_cast<const volatile char*>(address)), bytes, code};
 }
 
-// The slow halves of `record_access`, for a cell that has been used since `safe`.
-void read_after_write(Actor& actor, const Record& record, const Cell& cell, Stamp now, const Access& access);
-void write_after_others(Actor& actor, const Record& record, Cell& cell, Stamp now, const Access& access);
+// The slow halves of `record_access`, for cell `number`, which has been used since `safe`.
+void read_after_write(Actor& actor, const Record& record, Stamp write, std::size_t number, Stamp now,
+                      const Access& access);
+void write_after_others(Actor& actor, const Record& record, Cell& cell, std::size_t number, Stamp now,
+                        const Access& access);
 
 // The compiler reports a store before it happens, so whether it stored the value that was there shows only later.
 // Call this before the next store, and before another thread or iteration runs.
@@ -58,24 +60,35 @@ inline constexpr int cells_ahead = 8;
   // Each team has new scratch.
   const Stamp safe = record.role == Role::scratch ? present.team_start : present.safe;
 
-  Cell* const last = record.cells + ((offset + access.bytes - 1) >> record.cell_shift);
-  // The next iterations will want their neighbours, in one direction or the other.
-  __builtin_prefetch(last + cells_ahead);
-  __builtin_prefetch(last - cells_ahead);
-  for (Cell* cell = record.cells + (offset >> record.cell_shift); cell <= last; ++cell) {
+  const auto note = [&](Cell & cell, std::size_t number) __attribute__((always_inline)) {
     if (is_read(use)) {
-      if (cell->write >= safe) read_after_write(actor, record, *cell, now, access);
-      const Stamp first = cell->read[0];
-      cell->read[first < safe || (first >= present.team_start && has_met_since(first, actor)) ? 0 : 1] = now;
-    } else if (cell->write < safe && cell->read[0] < safe && cell->read[1] < safe) {
-      *cell = {now, {}};
+      if (cell.write >= safe) read_after_write(actor, record, cell.write, number, now, access);
+      const Stamp first = cell.read[0];
+      cell.read[first < safe || (first >= present.team_start && has_met_since(first, actor)) ? 0 : 1] = now;
+    } else if (cell.write < safe && cell.read[0] < safe && cell.read[1] < safe) {
+      cell = {now, {}};
     } else {
-      write_after_others(actor, record, *cell, now, access);
+      write_after_others(actor, record, cell, number, now, access);
+    }
+  };
+  const std::size_t first = offset >> record.cell_shift;
+  const std::size_t last = (offset + access.bytes - 1) >> record.cell_shift;
+  if (record.cells != nullptr) [[likely]] {
+    // The next iterations will want their neighbours, in one direction or the other.
+    __builtin_prefetch(record.cells + last + cells_ahead);
+    __builtin_prefetch(record.cells + last - cells_ahead);
+    for (std::size_t number = first; number <= last; ++number) note(record.cells[number], number);
+  } else {
+    for (std::size_t number = first; number <= last; ++number) {
+      // Looking up a segment may pack the cell's page.
+      Cell cell = record.narrow_cells[number];
+      note(cell, number);
+      record.narrow_cells[number] = cell;
     }
   }
 }
 
 // Reports an access by the host to shared or pinned memory if it has not waited for the work that uses those bytes.
-void check_host_order(const Record& record, Use use, const Access& access);
+void check_host_order(Record& record, Use use, const Access& access);
 
 }  // namespace granum::detail::checked

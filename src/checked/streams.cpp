@@ -6,6 +6,7 @@
 #include <deque>
 
 #include <granum/backend/gpu.hpp>
+#include <granum/base/failure.hpp>
 
 #include "checked/access.hpp"
 #include "checked/copies.hpp"
@@ -32,10 +33,12 @@ struct gpu::driver::StreamHandle {
   std::uint64_t last_launch = 0;
   Clock after = {};
   std::deque<Work> queue = {};
+  Capture* capture = nullptr;
 };
 
 struct gpu::driver::EventHandle {
   Clock clock;
+  bool was_asked = false;
 };
 
 namespace {
@@ -59,11 +62,19 @@ Streams& streams() {
 }
 
 std::atomic<bool> waited_for_all{true};
-thread_local int chosen_device = 0;
+thread_local int chosen_device = -1;
+// The captures that this thread has begun, unless it is beside them.
+thread_local int own_captures = 0;
+
+// What CUDA refuses during a capture.
+void refuse_if(bool capturing, const char* action) {
+  if (capturing)
+    raise("%s: a stream is being captured; meanwhile, make and drop no View, and wait for nothing", action);
+}
 
 // The functions down to `everything` need the mutex held.
 
-bool run_through(const Clock& clock);
+void run_through(const Clock& clock);
 
 void run_oldest(Stream stream) {
   auto [run, body] = std::move(stream->queue.front());
@@ -78,17 +89,13 @@ void run_oldest(Stream stream) {
   end_run();
 }
 
-// Returns whether there was anything to run.
-bool run_through(const Clock& clock) {
-  bool ran = false;
+void run_through(const Clock& clock) {
   for (const auto& [id, launch] : clock) {
     const auto found = streams().by_id.find(id);
     if (found == streams().by_id.end()) continue;
-    for (Stream stream = &found->second; !stream->queue.empty() && stream->queue.front().run.launch <= launch;
-         ran = true)
+    for (Stream stream = &found->second; !stream->queue.empty() && stream->queue.front().run.launch <= launch;)
       run_oldest(stream);
   }
-  return ran;
 }
 
 void wait_through(const Clock& clock) {
@@ -102,6 +109,7 @@ void wait_through(const Clock& clock) {
 }
 
 void add_work(Stream stream, std::string_view label, std::function<void()> body) {
+  if (stream->capture != nullptr) return stream->capture->launches.push_back({std::string(label), std::move(body)});
   if (stream->queue.size() == longest_queue) run_oldest(stream);
   Run run;
   run.label = label;
@@ -132,6 +140,31 @@ void checked::queue_copy(Stream stream, std::function<void()> check) {
   });
 }
 
+Capture checked::capture(Stream stream, const std::function<void()>& work) {
+  static std::atomic<std::uint64_t> count;
+  Capture capture{++count, {}, {}};
+  const auto switch_to = [&](Capture* next) {
+    const std::lock_guard lock(streams().mutex);
+    stream->capture = next;
+    own_captures += next != nullptr ? 1 : -1;
+  };
+  switch_to(&capture);
+  try {
+    work();
+  } catch (...) {
+    switch_to(nullptr);
+    throw;
+  }
+  switch_to(nullptr);
+  return capture;
+}
+
+void checked::replay(Stream stream, const std::shared_ptr<const Capture>& capture) {
+  const std::lock_guard lock(streams().mutex);
+  for (const Capture::Launch& launch : capture->launches)
+    add_work(stream, launch.label, [capture, &launch] { launch.body(); });
+}
+
 bool checked::host_has_waited_for_all() { return waited_for_all; }
 
 RanEverything::RanEverything() : lock_(streams().mutex) { run_through(everything(-1)); }
@@ -145,7 +178,9 @@ void RanEverything::signalled_by(const Run& run) const {
 namespace gpu::driver {
 
 int count_devices() noexcept { return device_count; }
-int current_device() { return chosen_device; }
+std::string why_no_device() { return "none is visible"; }
+int current_device() { return std::max(chosen_device, 0); }
+bool has_chosen_device() { return chosen_device >= 0; }
 void set_device(int device) { chosen_device = device; }
 void close_devices() noexcept {}
 void connect_peer(int) {}
@@ -164,25 +199,29 @@ DeviceLimits open_device(int) {
           .shared_per_multiprocessor = 164 << 10,
           .shared_per_block = 163 << 10,
           .shared_overhead_per_block = 1 << 10,
-          .can_poll = false,
-          .reads_pageable_late = false};
+          .uses_pageable_late = false};
 }
 
 void* allocate(MemoryKind kind, std::size_t bytes) {
-  const Record* const record = allocate_in_arena({kind, chosen_device}, bytes);
+  refuse_if(kind != MemoryKind::host && own_captures > 0, "allocating");
+  const Record* const record = allocate_in_arena({kind, current_device()}, bytes);
   return record != nullptr ? record->data : nullptr;
 }
 
-// On a GPU the cache takes the block without a wait, so a program must not count on one.
-void free(MemoryKind kind, void* data) noexcept {
-  if (kind == MemoryKind::host) return free_in_arena(*arena.find(data));
-  const RanEverything ran;
+void free(Place place, void* data) noexcept {
+  // Only what a GPU reaches has cells, and other threads' kernels may be packing those.
+  std::unique_lock lock(streams().mutex, std::defer_lock);
+  if (place.kind != MemoryKind::host) lock.lock();
   free_in_arena(*arena.find(data));
 }
 
-std::pair<std::size_t, std::size_t> free_and_total_bytes() {
-  return {physical_bytes() - allocated_bytes({MemoryKind::device, chosen_device}), physical_bytes()};
+void wait_as_freeing() {
+  refuse_if(own_captures > 0, "freeing memory");
+  const std::lock_guard lock(streams().mutex);
+  wait_through(everything(current_device()));
 }
+
+std::size_t free_bytes() { return physical_bytes() - allocated_bytes({MemoryKind::device, current_device()}); }
 
 int device_holding(const void* data) {
   const Record* const record = arena.find(data);
@@ -198,10 +237,10 @@ bool is_pageable(const void* data) {
 Stream create_stream() {
   const std::lock_guard lock(streams().mutex);
   const std::uint64_t id = ++streams().made;
-  return &streams().by_id.emplace(id, StreamHandle{id, chosen_device}).first->second;
+  return &streams().by_id.emplace(id, StreamHandle{id, current_device()}).first->second;
 }
 
-void destroy_stream(Stream stream) noexcept {
+void destroy_stream(int, Stream stream) noexcept {
   const std::lock_guard lock(streams().mutex);
   wait_through(stream->so_far());
   streams().by_id.erase(stream->id);
@@ -209,32 +248,44 @@ void destroy_stream(Stream stream) noexcept {
 
 void wait_for_stream(Stream stream, std::string_view) {
   const std::lock_guard lock(streams().mutex);
+  refuse_if(stream->capture != nullptr, "waiting for an instance");
   wait_through(stream->so_far());
   stream->after.clear();
 }
 
-bool is_idle(Stream stream, std::string_view label) {
-  wait_for_stream(stream, label);
-  return true;
-}
-
 void wait_for_device(std::string_view) {
   const std::lock_guard lock(streams().mutex);
-  wait_through(everything(chosen_device));
+  for (const auto& [id, stream] : streams().by_id)
+    refuse_if(stream.capture != nullptr && stream.device == current_device(), "waiting for the device");
+  wait_through(everything(current_device()));
 }
 
+std::uint64_t capture_of(Stream stream) {
+  const std::lock_guard lock(streams().mutex);
+  return stream->capture != nullptr ? stream->capture->number : 0;
+}
+
+void keep_with_capture(Stream stream, std::shared_ptr<void> object) {
+  const std::lock_guard lock(streams().mutex);
+  stream->capture->kept.push_back(std::move(object));
+}
+
+BesideCaptures::BesideCaptures() : mode_(std::exchange(own_captures, 0)) {}
+BesideCaptures::~BesideCaptures() { own_captures = mode_; }
+
 Event create_event() { return new EventHandle; }
-void destroy_event(Event event) noexcept { delete event; }
+void destroy_event(int, Event event) noexcept { delete event; }
 
 void record(Event event, Stream stream) {
   const std::lock_guard lock(streams().mutex);
-  event->clock = stream->so_far();
+  *event = {stream->so_far()};
 }
 
-// The first query says no, for programs that would count on a yes.
+// The first query says no unless the host has waited, for programs that would count on a yes.
 bool has_happened(Event event) {
   const std::lock_guard lock(streams().mutex);
-  if (run_through(event->clock)) return false;
+  run_through(event->clock);
+  if (!std::exchange(event->was_asked, true) && !host_knows(event->clock)) return false;
   wait_through(event->clock);
   return true;
 }
@@ -255,8 +306,14 @@ void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   });
   // Pageable memory is the program's again on return.
   if (!is_pageable(to) && !is_pageable(from)) return;
+  const bool on_host_alone = device_holding(to) < 0 && device_holding(from) < 0;
   const std::lock_guard lock(streams().mutex);
-  run_through(stream->so_far());
+  if (stream->capture != nullptr) return;
+  // CUDA waits for these. For an upload it only takes the data.
+  if (is_pageable(to) || on_host_alone)
+    wait_through(stream->so_far());
+  else
+    run_through(stream->so_far());
 }
 
 void set(Stream stream, void* to, char byte, std::size_t bytes) {

@@ -12,6 +12,21 @@ namespace granum::detail::checked {
 // `check` runs as a copy, in the stream's order.
 void queue_copy(gpu::driver::Stream stream, std::function<void()> check);
 
+// What a stream was given while it was being captured: the launches with their arguments, as CUDA would record them.
+struct Capture {
+  struct Launch {
+    std::string label;
+    std::function<void()> body;
+  };
+
+  std::uint64_t number;
+  std::vector<Launch> launches;
+  std::vector<std::shared_ptr<void>> kept;
+};
+
+Capture capture(gpu::driver::Stream stream, const std::function<void()>& work);
+void replay(gpu::driver::Stream stream, const std::shared_ptr<const Capture>& capture);
+
 bool host_has_waited_for_all();
 
 // Runs all queued work, with the host none the wiser, and keeps other work from running for a scope.

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <deque>
 
+#include <granum/base/failure.hpp>
+
 #include "checked/arena.hpp"
 #include "checked/lasting.hpp"
 
@@ -33,7 +35,7 @@ bool is_before(const Run& earlier, const Run& run) {
   return earlier.stream == run.stream || earlier.host_knew_after < run.launch || covers(run.after, earlier);
 }
 
-bool host_knows(const Run& run) { return run.host_knew_after != ~0UL; }
+bool is_known_to_host(const Run& run) { return run.host_knew_after != ~0UL; }
 
 void forget_oldest() {
   old_segments -= history.front().segments.size();
@@ -43,7 +45,9 @@ void forget_oldest() {
 }  // namespace
 
 void begin_run(Run run) {
-  static auto* const segments = reinterpret_cast<Segment*>(reserve_addresses(2 * physical_bytes()));
+  // A segment takes a few bytes, so no more than this can fit in the memory.
+  if (!present.segments.is_allocated() && !present.segments.allocate(physical_bytes() / 2))
+    fail("Checked has no memory left to watch the program; allow memory overcommit");
   if (history.size() == most_runs) forget_oldest();
   run.start = present.next;
   const auto unordered = std::ranges::find_if(history, [&](const Run& earlier) { return !is_before(earlier, run); });
@@ -51,7 +55,7 @@ void begin_run(Run run) {
   Run& added = history.emplace_back(std::move(run));
   present = {.run = &added,
              .device_bit = 1U << added.device,
-             .segments = segments,
+             .segments = present.segments,
              .next = added.start,
              .start = added.start,
              .safe = safe};
@@ -59,8 +63,11 @@ void begin_run(Run run) {
 
 void end_run() {
   const std::size_t count = (present.next - present.start) / tick;
-  if (old_segments + count <= most_old_segments)
-    present.run->segments.assign(present.segments, present.segments + count);
+  if (old_segments + count <= most_old_segments) {
+    present.run->segments.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) present.run->segments.push_back(present.segments[i]);
+  }
+  present.segments.clear(count);
   old_segments += present.run->segments.size();
   present.run = nullptr;
   // A run with no segments must not share its start with the next.
@@ -69,14 +76,18 @@ void end_run() {
 
 void host_learns(const Clock& done, std::uint64_t last_launch) {
   for (Run& run : history)
-    if (!host_knows(run) && covers(done, run)) run.host_knew_after = last_launch;
+    if (!is_known_to_host(run) && covers(done, run)) run.host_knew_after = last_launch;
 }
 
 void forget_before(std::uint64_t first_pending_launch) {
   while (!history.empty() && history.front().host_knew_after < first_pending_launch) forget_oldest();
 }
 
-bool host_knows_all() { return std::ranges::all_of(history, host_knows); }
+bool host_knows(const Clock& clock) {
+  return std::ranges::all_of(history, [&](const Run& run) { return is_known_to_host(run) || !covers(clock, run); });
+}
+
+bool host_knows_all() { return std::ranges::all_of(history, is_known_to_host); }
 
 const Run* run_of(Stamp stamp) {
   const auto later = std::ranges::upper_bound(history, stamp, {}, &Run::start);
@@ -114,7 +125,7 @@ bool is_before(Stamp stamp, const Actor& actor) {
 
 bool is_before_host(Stamp stamp) {
   const Run* const run = run_of(stamp);
-  return run == nullptr || host_knows(*run);
+  return run == nullptr || is_known_to_host(*run);
 }
 
 void release(Actor& actor) {

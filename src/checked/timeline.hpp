@@ -9,6 +9,7 @@
 
 #include <granum/runtime/gpu.hpp>
 
+#include "checked/packed_array.hpp"
 #include "checked/stamp.hpp"
 
 namespace granum::detail::checked {
@@ -16,7 +17,7 @@ namespace granum::detail::checked {
 // For each stream, the number of its last launch that is known to be done. All streams share one count of launches.
 using Clock = std::map<std::uint64_t, std::uint64_t>;
 
-struct Segment {
+struct [[gnu::may_alias]] Segment {
   std::uint64_t item;  // the iteration or the league rank
   // Atomics and fences order more here than they do on a GPU: whoever acquires sees all that anyone has released. That
   // takes one number a segment, and errs only by missing a race.
@@ -77,7 +78,7 @@ class Quiet {
 struct Present {
   Run* run = nullptr;
   unsigned device_bit = 0;
-  Segment* segments = nullptr;
+  PackedArray<Segment> segments = {};
   Stamp next = tick;
   Stamp start = 0;
   Stamp safe = 0;         // all before this is ordered before the run
@@ -96,6 +97,8 @@ void end_run();
 void host_learns(const Clock& done, std::uint64_t last_launch);
 // Forgets the runs that are ordered before this launch and all later ones.
 void forget_before(std::uint64_t first_pending_launch);
+// Whether the host has waited for those of the finished runs that `clock` covers.
+bool host_knows(const Clock& clock);
 bool host_knows_all();
 
 // Null if it is forgotten, which makes it ordered before everything.

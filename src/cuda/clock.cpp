@@ -6,6 +6,7 @@
 #include <list>
 #include <map>
 
+#include "cuda/errors.hpp"
 #include "gpu/device.hpp"
 #include "profile/gpu_clock.hpp"
 
@@ -38,7 +39,8 @@ class DeviceClock {
     own.push_back(std::move(queued));
     std::vector<Span> done;
     for (auto& [instance, queue] : queues_)
-      for (; !queue.empty() && cudaEventQuery(queue.front().end) != cudaErrorNotReady; queue.pop_front())
+      for (; !queue.empty() && !cuda::is_answer(cudaEventQuery(queue.front().end), cudaErrorNotReady);
+           queue.pop_front())
         done.push_back(read(queue.front()));
     std::erase_if(queues_, [](const auto& entry) { return entry.second.empty(); });
     return done;
@@ -109,13 +111,17 @@ Mark* start(Executor executor) {
 std::vector<Span> stop(Executor executor, Mark* started, Span span) {
   const gpu::Instance& instance = gpu::instance_of({executor, "GRANUM_PROFILE"});
   const gpu::OnDevice scope(instance.device);
+  const gpu::driver::BesideCaptures allowed;
   DeviceClock& clock = clocks()[instance.device];
   return clock.add({std::move(span), reinterpret_cast<cudaEvent_t>(started), clock.record(stream_of(instance))});
 }
 
 std::vector<Span> finish() {
   std::vector<Span> done;
-  for (auto& [device, clock] : clocks()) clock.finish(done);
+  for (auto& [device, clock] : clocks()) {
+    const gpu::OnDevice scope(device);
+    clock.finish(done);
+  }
   clocks().clear();
   return done;
 }

@@ -1,52 +1,18 @@
 // The GPU driver interface in terms of the CUDA runtime.
 #include "gpu/driver.hpp"
 
-#include <cuda_runtime_api.h>
+#include <atomic>
 
 #include <granum/base/atomic_locks.hpp>
-#include <granum/base/failure.hpp>
+
+#include "cuda/errors.hpp"
+#include "gpu/device.hpp"
 
 namespace granum::detail::gpu::driver {
 namespace {
 
-const char* remedy(cudaError_t error) {
-  switch (error) {
-    case cudaErrorNoKernelImageForDevice:
-    case cudaErrorInvalidDeviceFunction:
-    case cudaErrorUnsupportedPtxVersion:
-      return "build for this GPU with the matching Kokkos_ARCH option";
-    case cudaErrorMemoryAllocation:
-      return "free some GPU memory";
-    case cudaErrorInvalidResourceHandle:
-    case cudaErrorContextIsDestroyed:
-      return "keep a stream alive as long as the instances and Views that use it";
-    default:
-      return "an earlier kernel may be the cause: CUDA_LAUNCH_BLOCKING=1 names it, and compute-sanitizer the line";
-  }
-}
-
-// After one of these, every CUDA call fails until the process ends.
-bool is_kernel_fault(cudaError_t error) {
-  return error == cudaErrorIllegalAddress || error == cudaErrorAssert ||
-         (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
-}
-
-void check(cudaError_t error, const char* action, std::string_view label = {}) {
-  if (error == cudaSuccess) return;
-  // Reported here, so it must not show up again in the program's own checks.
-  cudaGetLastError();
-  const std::string quoted = label.empty() ? "" : " \"" + std::string(label) + '"';
-  const std::string text =
-      action + quoted + ": " + cudaGetErrorString(error) + " (" + cudaGetErrorName(error) + "); " + remedy(error);
-  if (is_kernel_fault(error)) fail("%s", text.c_str());
-  raise("%s", text.c_str());
-}
-
-// For the results that are answers, not errors.
-bool is(cudaError_t result, cudaError_t answer) {
-  if (result == answer) cudaGetLastError();
-  return result == answer;
-}
+using cuda::check;
+using cuda::is_answer;
 
 cudaStream_t native(Stream stream) { return reinterpret_cast<cudaStream_t>(stream); }
 cudaEvent_t native(Event event) { return reinterpret_cast<cudaEvent_t>(event); }
@@ -57,6 +23,17 @@ cudaPointerAttributes attributes_of(const void* data) {
   return attributes;
 }
 
+// Freeing `token` is the wait that a cached block stands in for. `anchor` keeps the driver from unmapping their page,
+// which would take 30 times as long.
+struct FreeToken {
+  void* anchor = nullptr;
+  std::atomic<void*> token = nullptr;
+};
+FreeToken free_tokens[max_devices];
+
+// Null if there is no room.
+void* new_token() { return allocate(MemoryKind::device, 1); }
+
 }  // namespace
 
 int count_devices() noexcept {
@@ -66,10 +43,36 @@ int count_devices() noexcept {
   return 0;
 }
 
+std::string why_no_device() {
+  int count = 0;
+  int version = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  cudaDriverGetVersion(&version);
+  cudaGetLastError();
+  const auto text = [](int number) { return std::to_string(number / 1000) + '.' + std::to_string(number % 1000 / 10); };
+  if (error == cudaSuccess) return "none is visible";
+  if (version == 0) return "there is no CUDA driver";
+  if (error == cudaErrorInsufficientDriver)
+    return "the driver supports CUDA " + text(version) + " but this program needs " + text(CUDART_VERSION);
+  return cuda::error_text(error);
+}
+
 int current_device() {
   int device = 0;
   check(cudaGetDevice(&device), "asking for the current GPU");
   return device;
+}
+
+// Only the driver's API can tell, and it is looked up so that programs need not link it.
+bool has_chosen_device() {
+  static const auto get_context = [] {
+    void* function = nullptr;
+    check(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, CUDART_VERSION, cudaEnableDefault, nullptr),
+          "looking up the driver");
+    return reinterpret_cast<int (*)(void**)>(function);
+  }();
+  void* context = nullptr;
+  return get_context != nullptr && get_context(&context) == 0 && context != nullptr;
 }
 
 void set_device(int device) { check(cudaSetDevice(device), "choosing a GPU"); }
@@ -78,6 +81,8 @@ DeviceLimits open_device(int device) {
   cudaDeviceProp p{};
   check(cudaGetDeviceProperties(&p, device), "opening a GPU");
   prepare_atomic_locks();
+  free_tokens[device].anchor = new_token();
+  free_tokens[device].token = new_token();
   return {.name = p.name,
           .architecture = "sm_" + std::to_string(10 * p.major + p.minor),
           .memory_bytes = p.totalGlobalMem,
@@ -90,18 +95,25 @@ DeviceLimits open_device(int device) {
           .shared_per_multiprocessor = p.sharedMemPerMultiprocessor,
           .shared_per_block = p.sharedMemPerBlockOptin,
           .shared_overhead_per_block = p.reservedSharedMemPerBlock,
-          .can_poll = p.concurrentManagedAccess != 0,
-          .reads_pageable_late = p.pageableMemoryAccessUsesHostPageTables != 0};
+          .uses_pageable_late = p.pageableMemoryAccessUsesHostPageTables != 0};
 }
 
-void close_devices() noexcept { release_atomic_locks(); }
+void close_devices() noexcept {
+  release_atomic_locks();
+  for (int device = 0; device < max_devices; ++device)
+    for (void* const block :
+         {std::exchange(free_tokens[device].anchor, nullptr), free_tokens[device].token.exchange(nullptr)})
+      if (block != nullptr) free({MemoryKind::device, device}, block);
+}
 
 void connect_peer(int peer) {
   int possible = 0;
   check(cudaDeviceCanAccessPeer(&possible, current_device(), peer), "connecting two GPUs");
   if (possible == 0) return;
   const cudaError_t result = cudaDeviceEnablePeerAccess(peer, 0);
-  if (!is(result, cudaErrorPeerAccessAlreadyEnabled)) check(result, "connecting two GPUs");
+  // Without the link, copies between the two still work.
+  if (!is_answer(result, cudaErrorPeerAccessAlreadyEnabled) && !is_answer(result, cudaErrorTooManyPeers))
+    check(result, "connecting two GPUs");
 }
 
 void* allocate(MemoryKind kind, std::size_t bytes) {
@@ -109,25 +121,30 @@ void* allocate(MemoryKind kind, std::size_t bytes) {
   const cudaError_t result = kind == MemoryKind::device    ? cudaMalloc(&data, bytes)
                              : kind == MemoryKind::managed ? cudaMallocManaged(&data, bytes)
                                                            : cudaHostAlloc(&data, bytes, cudaHostAllocPortable);
-  if (is(result, cudaErrorMemoryAllocation)) return nullptr;
+  if (is_answer(result, cudaErrorMemoryAllocation)) return nullptr;
   check(result, "allocating");
   return data;
 }
 
-// These fail only once the context has faulted or ended, and then there is nothing left to free.
-void free(MemoryKind kind, void* data) noexcept {
-  static_cast<void>(kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data));
+void free(Place place, void* data) noexcept {
+  cuda::clean_up(place.device, "freeing memory",
+                 [&] { return place.kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data); });
 }
-void destroy_stream(Stream stream) noexcept {
-  cudaStreamSynchronize(native(stream));
-  cudaStreamDestroy(native(stream));
-}
-void destroy_event(Event event) noexcept { cudaEventDestroy(native(event)); }
 
-std::pair<std::size_t, std::size_t> free_and_total_bytes() {
-  std::pair<std::size_t, std::size_t> bytes;
-  check(cudaMemGetInfo(&bytes.first, &bytes.second), "asking for free memory");
-  return bytes;
+void wait_as_freeing() {
+  std::atomic<void*>& kept = free_tokens[current_device()].token;
+  void* token = kept.exchange(nullptr);
+  if (token == nullptr) token = new_token();
+  if (token == nullptr) return wait_for_device("freeing memory");
+  check(cudaFree(token), "freeing memory");
+  check(cudaFree(kept.exchange(new_token())), "freeing memory");
+}
+
+std::size_t free_bytes() {
+  std::size_t available = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&available, &total), "asking for free memory");
+  return available;
 }
 
 int device_holding(const void* data) {
@@ -148,13 +165,46 @@ void wait_for_stream(Stream stream, std::string_view label) {
   check(cudaStreamSynchronize(native(stream)), "waiting for", label);
 }
 
-bool is_idle(Stream stream, std::string_view label) {
-  const cudaError_t result = cudaStreamQuery(native(stream));
-  if (result != cudaErrorNotReady) check(result, "waiting for", label);
-  return result == cudaSuccess;
+void destroy_stream(int device, Stream stream) noexcept {
+  cuda::clean_up(device, "destroying a stream", [&] { return cudaStreamDestroy(native(stream)); });
 }
 
 void wait_for_device(std::string_view label) { check(cudaDeviceSynchronize(), "waiting for", label); }
+
+std::uint64_t capture_of(Stream stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  unsigned long long id = 0;
+  check(cudaStreamGetCaptureInfo(native(stream), &status, &id), "asking after a capture");
+  if (status == cudaStreamCaptureStatusInvalidated) check(cudaErrorStreamCaptureInvalidated, "adding to a capture");
+  return status == cudaStreamCaptureStatusActive ? id + 1 : 0;
+}
+
+// CUDA passes a user object on to every clone and instantiation of its graph, and to launches that are in flight.
+void keep_with_capture(Stream stream, std::shared_ptr<void> object) {
+  constexpr const char* action = "giving a capture its working memory";
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamGetCaptureInfo(native(stream), &status, nullptr, &graph), action);
+  auto held = std::make_unique<std::shared_ptr<void>>(std::move(object));
+  const cudaHostFn_t drop = [](void* own) { delete static_cast<std::shared_ptr<void>*>(own); };
+  cudaUserObject_t owner = nullptr;
+  check(cudaUserObjectCreate(&owner, held.get(), drop, 1, cudaUserObjectNoDestructorSync), action);
+  static_cast<void>(held.release());
+  const cudaError_t result = cudaGraphRetainUserObject(graph, owner, 1, cudaGraphUserObjectMove);
+  if (result != cudaSuccess) cudaUserObjectRelease(owner);
+  check(result, action);
+}
+
+BesideCaptures::BesideCaptures() {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  check(cudaThreadExchangeStreamCaptureMode(&mode), "stepping out of a capture");
+  mode_ = mode;
+}
+
+BesideCaptures::~BesideCaptures() {
+  auto mode = static_cast<cudaStreamCaptureMode>(mode_);
+  cuda::tolerate(cudaThreadExchangeStreamCaptureMode(&mode), "returning to a capture");
+}
 
 Event create_event() {
   cudaEvent_t event = nullptr;
@@ -162,11 +212,15 @@ Event create_event() {
   return reinterpret_cast<Event>(event);
 }
 
+void destroy_event(int device, Event event) noexcept {
+  cuda::clean_up(device, "destroying an event", [&] { return cudaEventDestroy(native(event)); });
+}
+
 void record(Event event, Stream stream) { check(cudaEventRecord(native(event), native(stream)), "recording an event"); }
 
 bool has_happened(Event event) {
   const cudaError_t result = cudaEventQuery(native(event));
-  if (result != cudaErrorNotReady) check(result, "asking after an event");
+  if (!is_answer(result, cudaErrorNotReady)) check(result, "asking after an event");
   return result == cudaSuccess;
 }
 

@@ -1,10 +1,13 @@
 // A GraphState that builds a CUDA graph node by node.
-#include "cuda/graph.hpp"
+#include "gpu/graph.hpp"
 
 #include <algorithm>
+#include <list>
 
+#include <granum/runtime/startup.hpp>
 #include <granum/space/cuda_spaces.hpp>
 
+#include "cuda/errors.hpp"
 #include "gpu/device.hpp"
 
 namespace granum::detail::gpu {
@@ -12,22 +15,34 @@ namespace {
 
 cudaStream_t stream_of(const Instance& instance) { return reinterpret_cast<cudaStream_t>(instance.stream); }
 
+// It must not call CUDA, so it counts as a host kernel: there, freeing a host View waits for nothing.
+void run_host_node(void* work) {
+  const Worker before = std::exchange(this_worker, {.in_kernel = true, .in_serial_kernel = true});
+  static_cast<GraphWork*>(work)->run();
+  this_worker = before;
+}
+
 class CudaGraph final : public GraphState {
  public:
-  explicit CudaGraph(Executor executor) : device_(instance_of({executor, "Kokkos::Graph"}).device) {
+  explicit CudaGraph(const Reference& instance)
+      : home_(instance), device_(instance_of({{Backend::gpu, instance.get()}, "Kokkos::Graph"}).device) {
     const OnDevice scope(device_);
     KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphCreate(&graph_, 0));
     KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddEmptyNode(nodes_.data(), graph_, nullptr, 0));
   }
 
-  // The memory of kernels may go while they run, like any other. Host functions and captured objects may not.
+  // Kokkos waits for the graph's instance here. Host functions and captured objects must also outlast a submit to
+  // another one; the memory of kernels does so anyway.
   ~CudaGraph() override {
-    if (finished_ != nullptr) {
-      cudaEventSynchronize(finished_);
-      cudaEventDestroy(finished_);
-    }
-    if (executable_ != nullptr) cudaGraphExecDestroy(executable_);
-    cudaGraphDestroy(graph_);
+    cuda::clean_up(device_, "destroying a graph", [&] {
+      if (Kokkos::is_initialized()) gpu::fence({Backend::gpu, home_.get()}, "Kokkos::Graph");
+      if (finished_ != nullptr) {
+        cuda::tolerate(cudaEventSynchronize(finished_), "waiting for a graph");
+        cuda::tolerate(cudaEventDestroy(finished_), "destroying an event");
+      }
+      if (executable_ != nullptr) cuda::tolerate(cudaGraphExecDestroy(executable_), "destroying a graph");
+      return cudaGraphDestroy(graph_);
+    });
   }
 
   void* native_graph() override { return graph_; }
@@ -37,6 +52,7 @@ class CudaGraph final : public GraphState {
   using Nodes = std::vector<cudaGraphNode_t>;
 
   void added(const std::vector<int>& predecessors, GraphWork& work) override {
+    const OnDevice scope(device_);
     if (nodes_.size() == nodes_.capacity()) nodes_.reserve(2 * nodes_.size() + 1);
     // CUDA takes each dependency once.
     Nodes before;
@@ -47,7 +63,7 @@ class CudaGraph final : public GraphState {
     if (work.kind == GraphWork::Kind::kernel) node = add_kernel(before, work);
     if (work.kind == GraphWork::Kind::capture) node = add_capture(before, work);
     if (work.kind == GraphWork::Kind::host) {
-      const cudaHostNodeParams call{[](void* own) { static_cast<GraphWork*>(own)->run(); }, &work};
+      const cudaHostNodeParams call{run_host_node, &work};
       KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddHostNode(&node, graph_, before.data(), before.size(), &call));
     }
     if (node == nullptr) KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddEmptyNode(&node, graph_, before.data(), before.size()));
@@ -58,8 +74,10 @@ class CudaGraph final : public GraphState {
   // Null if the range is empty. Each kernel has working memory of its own, because branches run side by side.
   cudaGraphNode_t add_kernel(const Nodes& before, const GraphWork& work) {
     const Instance& asked = instance_of({{Backend::gpu, work.instance.get()}, "Kokkos::Graph"});
-    memories_.push_back(make_instance(asked.device));
-    auto& own = *static_cast<Instance*>(memories_.back().get());
+    const OnDevice scope(asked.device);
+    const auto destroy = [&](driver::Stream stream) { driver::destroy_stream(asked.device, stream); };
+    const std::unique_ptr<driver::StreamHandle, decltype(destroy)> setup(driver::create_stream(), destroy);
+    Workspace& own = memories_.emplace_back(asked.device, setup.get(), false);
     cudaGraphNode_t node = nullptr;
     const Recording recording(own, [&](const KernelLaunch& launch) {
       const cudaKernelNodeParams kernel{
@@ -68,14 +86,15 @@ class CudaGraph final : public GraphState {
       KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddKernelNode(&node, graph_, before.data(), before.size(), &kernel));
     });
     work.run();
-    driver::wait_for_stream(own.stream, "Kokkos::Graph");
+    driver::wait_for_stream(setup.get(), "Kokkos::Graph");
     return node;
   }
 
   cudaGraphNode_t add_capture(const Nodes& before, const GraphWork& work) {
     const Instance& instance = instance_of({{Backend::gpu, work.instance.get()}, "cuda_capture"});
     const OnDevice scope(instance.device);
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaStreamBeginCapture(stream_of(instance), cudaStreamCaptureModeRelaxed));
+    // In this mode, freeing a View that the capture may point to is an error.
+    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaStreamBeginCapture(stream_of(instance), cudaStreamCaptureModeThreadLocal));
     cudaGraph_t captured = nullptr;
     try {
       work.run();
@@ -104,17 +123,18 @@ class CudaGraph final : public GraphState {
     if (finished_ != nullptr) KOKKOS_IMPL_CUDA_SAFE_CALL(cudaEventRecord(finished_, stream_of(instance)));
   }
 
+  Reference home_;
   int device_;
   cudaGraph_t graph_ = nullptr;
   cudaGraphExec_t executable_ = nullptr;
   cudaEvent_t finished_ = nullptr;
   bool outlives_work_ = false;
   Nodes nodes_ = Nodes(1);
-  std::vector<Reference> memories_;
+  std::list<Workspace> memories_;
 };
 
 }  // namespace
 
-std::shared_ptr<GraphState> make_graph(Executor executor) { return std::make_shared<CudaGraph>(executor); }
+std::shared_ptr<GraphState> make_graph(const Reference& instance) { return std::make_shared<CudaGraph>(instance); }
 
 }  // namespace granum::detail::gpu

@@ -5,6 +5,9 @@
 #include <vector>
 
 #include <granum/base/atomic_locks.hpp>
+#include <granum/runtime/gpu.hpp>
+
+#include "gpu/driver.hpp"
 
 namespace granum::detail {
 namespace {
@@ -59,13 +62,10 @@ LockClient::LockClient(Connect connect) : connect_(connect) {
   if (registry().tables.empty()) return;
 
   // A library that is loaded after start-up.
-  int current = 0;
-  check(cudaGetDevice(&current));
   for (DeviceTable& table : registry().tables) {
-    check(cudaSetDevice(table.device));
+    const gpu::OnDevice scope(table.device);
     connect_client(connect, table);
   }
-  check(cudaSetDevice(current));
 }
 
 LockClient::~LockClient() {
@@ -87,7 +87,7 @@ void prepare_atomic_locks() {
 void release_atomic_locks() noexcept {
   const std::lock_guard guard(registry().mutex);
   for (const DeviceTable& table : registry().tables) {
-    if (table.locks) cudaFree(table.locks);
+    if (table.locks) gpu::driver::free({MemoryKind::device, table.device}, table.locks);
   }
   registry().tables.clear();
 }

@@ -6,20 +6,24 @@
 #include <granum/base/failure.hpp>
 #include <granum/runtime/startup.hpp>
 
+#include "cuda/errors.hpp"
 #include "gpu/device.hpp"
 
 namespace gpu = granum::detail::gpu;
 
 void granum::detail::check_cuda_call(cudaError_t error, const char* call, const char* file, int line) {
-  if (error != cudaSuccess)
-    raise("%s:%d: %s: %s (%s)", file, line, call, cudaGetErrorString(error), cudaGetErrorName(error));
+  if (error == cudaSuccess) return;
+  cudaGetLastError();
+  raise("%s:%d: %s: %s", file, line, call, cuda::error_text(error).c_str());
 }
 
 namespace {
 
 granum::detail::Reference instance_on(cudaStream_t stream) {
   // Stops here, with the usual message, before initialize or with no GPU.
-  gpu::instance_of({{granum::detail::Backend::gpu}, "Kokkos::Cuda(stream)"});
+  const int usual = gpu::instance_of({{granum::detail::Backend::gpu}, "Kokkos::Cuda(stream)"}).device;
+  // The default streams are those of the current device, and asking on a thread with none would open device 0.
+  if (!gpu::driver::has_chosen_device()) gpu::driver::set_device(usual);
   int device = 0;
   KOKKOS_IMPL_CUDA_SAFE_CALL(cudaStreamGetDevice(stream, &device));
   return gpu::wrap_stream(reinterpret_cast<gpu::driver::Stream>(stream), device);

@@ -12,13 +12,13 @@ void copy(Executor executor, const Walk& walk, ElementAction::GpuWalk action);
 // The source of `walk` is one value in host memory.
 void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action);
 
-// On return an upload has consumed its source, and a download is complete. The host runs `convert`, if there is one.
+// On return an upload has consumed a pageable source, and a download has filled a pageable destination. The host runs
+// `convert`, if there is one.
 void upload(Executor executor, const Walk& walk, ElementAction::HostRow convert);
 void download(Executor executor, const Walk& walk, ElementAction::HostRow convert);
 void free_staging();
 
-// Copies a short run out of GPU memory and waits for it, sooner than a copy engine and a wait for the stream would.
-// Returns false, having done nothing, for any other walk.
-bool copy_briefly(Executor executor, const Walk& walk, bool to_pageable);
+// Loading a kernel may wait for the whole device, which a copy must not.
+void load_copy_kernels(Device& device);
 
 }  // namespace granum::detail::gpu

@@ -112,6 +112,9 @@ struct TransposeWords {
   std::uint32_t pitch;  // odd, against bank conflicts
 };
 
+template <class Word, class Driver = TransposeWords<Word>>
+using TransposeKernel = Kernel<Driver, FlatWalk, Driver::threads, Driver::resident_blocks>;
+
 template <class Word>
 void transpose(Executor executor, Walk walk, int source_axis) {
   using Driver = TransposeWords<Word>;
@@ -140,7 +143,7 @@ void transpose(Executor executor, Walk walk, int source_axis) {
     walk.to.stride[axis] *= side[axis];
     walk.from.stride[axis] *= side[axis];
   }
-  using K = Kernel<Driver, FlatWalk, Driver::threads, Driver::resident_blocks>;
+  using K = TransposeKernel<Word>;
   const FlatWalk corners(walk);
   Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
   launch.plan(corners.size, Driver::threads, side[0] * driver.pitch * sizeof(Word));
@@ -159,18 +162,12 @@ void copy_words(Executor executor, const Walk& walk) {
   });
 }
 
-// One block copies a run with one access a thread, and rings.
-template <class Word>
-struct CopyAndRing {
-  GRANUM_DEVICE void operator()(const Word* from) const {
-    to[lane()] = from[lane()];
-    sync_block();
-    if (lane() == 0) ring(mailbox);
-  }
-
-  Word* to;
-  Mailbox mailbox;
-};
+template <class... Word>
+void load_kernels_of(Device& device) {
+  for (const void* kernel : {Kernel<CopyWords<Word>, FlatWalk>::entry()...,
+                             Kernel<FillWords<Word>, FlatWalk>::entry()..., TransposeKernel<Word>::entry()...})
+    device.limits_of(kernel, "Kokkos::deep_copy");
+}
 
 }  // namespace
 
@@ -190,15 +187,15 @@ void copy(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
 }
 
 void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
-  const Instance& instance = instance_of({executor, "Kokkos::deep_copy"});
+  Instance& instance = instance_of({executor, "Kokkos::deep_copy"});
   const OnDevice scope(instance.device);
   WordFill words;
   if (action != nullptr || !as_word_fill(walk, words)) {
-    const Buffer value({MemoryKind::device, instance.device}, walk.from.element_bytes, "Kokkos::deep_copy");
-    upload(executor, walk_over({value.data(), walk.from.element_bytes}, {walk.from.data, walk.from.element_bytes}),
-           nullptr);
+    const std::lock_guard lock(instance.mutex);
+    const void* const value = instance.workspace().upload(walk.from.data, walk.from.element_bytes, "Kokkos::deep_copy");
+    instance.finish_with_pageable("Kokkos::deep_copy");
     Walk from_device = walk;
-    from_device.from.data = value.data();
+    from_device.from.data = static_cast<char*>(const_cast<void*>(value));
     return copy(executor, from_device, action);
   }
   const std::size_t word_bytes = words.walk.to.element_bytes;
@@ -212,27 +209,8 @@ void fill(Executor executor, const Walk& walk, ElementAction::GpuWalk action) {
   });
 }
 
-bool copy_briefly(Executor executor, const Walk& walk, bool to_pageable) {
-  constexpr std::size_t most_threads = 1024;
-  // The mailbox is across the bus, where each write is slow.
-  constexpr std::size_t largest_mail = 64;
-  const std::size_t bytes = walk.size() * walk.to.element_bytes;
-  const Walk words = in_words(walk);
-  if (!is_one_run(walk) || words.size() > most_threads || (to_pageable && bytes > largest_mail)) return false;
-  with_word_type(words, [&]<class Word>(Word) {
-    using K = Kernel<CopyAndRing<Word>, const Word*>;
-    Launch launch({executor, "Kokkos::deep_copy"}, K::entry());
-    launch.plan(1, words.size(), 0);
-    const Mailbox mailbox = launch.reserve_mailbox(largest_mail);
-    {
-      const checked::CopyScope scope(walk, false, is_checked ? instance_of({executor, {}}).stream : nullptr);
-      K::run(launch, {static_cast<Word*>(to_pageable ? mailbox.value : walk.to.data), mailbox},
-             reinterpret_cast<const Word*>(walk.from.data));
-    }
-    const void* const mail = launch.collect();
-    if (to_pageable) std::memcpy(walk.to.data, mail, bytes);
-  });
-  return true;
+void load_copy_kernels(Device& device) {
+  load_kernels_of<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, Quad>(device);
 }
 
 }  // namespace granum::detail::gpu

@@ -1,6 +1,7 @@
 // The GPUs in use and their instances.
 #include "gpu/device.hpp"
 
+#include <bit>
 #include <ostream>
 
 #include <granum/base/failure.hpp>
@@ -17,10 +18,6 @@ Device* devices[max_devices];
 std::atomic<int> open_devices{0};
 std::mutex opening;
 
-// Each wait for all devices takes a number as it begins, and shows it when it ends.
-std::atomic<std::uint64_t> waits_begun{0};
-std::atomic<std::uint64_t> waits_ended{0};
-
 Device& open(int id) {
   const std::lock_guard lock(opening);
   const int count = open_devices;
@@ -28,8 +25,10 @@ Device& open(int id) {
     if (devices[i]->id == id) return *devices[i];
 
   const OnDevice scope(id);
-  auto* device = new Device{id, driver::open_device(id), {}, {}, {}};
+  auto* device = new Device{id, driver::open_device(id), {}, {}, {}, {}};
   device->default_instance = Reference(new Instance(*device, driver::create_stream(), true));
+  device->side_instance = Reference(new Instance(*device, driver::create_stream(), true));
+  load_copy_kernels(*device);
   for (int i = 0; i < count; ++i) {
     driver::connect_peer(devices[i]->id);
     const OnDevice other(devices[i]->id);
@@ -47,11 +46,14 @@ Reference numbered(Instance* instance) {
 
 }  // namespace
 
+// A thread that had no device keeps ours. Giving it device 0 back would make a context there.
 int OnDevice::enter(int device) {
+  if (device < 0) return -1;
   const int callers = driver::current_device();
   if (callers == device) return -1;
+  const bool had_one = driver::has_chosen_device();
   driver::set_device(device);
-  return callers;
+  return had_one ? callers : -1;
 }
 
 void OnDevice::leave(int callers) noexcept {
@@ -73,12 +75,45 @@ const KernelLimits& Device::limits_of(const void* kernel, std::string_view label
 }
 
 Instance::Instance(Device& home, driver::Stream handle, bool owned)
-    : device_state(home), stream(handle), owns_stream(owned) {
+    : device_state(home), stream(handle), owns_stream(owned), own_(home.id, handle, false) {
   device = home.id;
 }
 
+// Kokkos frees an instance's memory here, and so waits for the whole device.
 Instance::~Instance() {
-  if (owns_stream) driver::destroy_stream(stream);
+  own_ = Workspace(device, stream, false);
+  mailbox = Buffer();
+  wait_to_free();
+  if (owns_stream) driver::destroy_stream(device, stream);
+}
+
+void Instance::prepare() {
+  constexpr std::string_view label = "Kokkos::initialize";
+  own_.reserve(Workspace::Part::counters, sizeof(std::uint32_t), label);
+  own_.reserve(Workspace::Part::partials, std::size_t{64} << 10, label);
+  reserve_mailbox(1, label);
+}
+
+Workspace& Instance::workspace() {
+  const std::uint64_t capture = driver::capture_of(stream);
+  if (capture == 0) return own_;
+  // The capture owns it, and cannot end while its stream is being used.
+  if (const auto known = captured_.lock(); known != nullptr && capture == capture_) return *known;
+  const auto made = std::make_shared<Workspace>(device, stream, true);
+  driver::keep_with_capture(stream, made);
+  capture_ = capture;
+  captured_ = made;
+  return *made;
+}
+
+char* Instance::reserve_mailbox(std::size_t bytes, std::string_view label) {
+  if (bytes > mailbox.capacity() || mailbox.data() == nullptr)
+    mailbox = Buffer({MemoryKind::pinned, device}, std::bit_ceil(std::max(bytes, block_granule)), label);
+  return mailbox.data();
+}
+
+void Instance::finish_with_pageable(std::string_view label) const {
+  if (device_state.limits.uses_pageable_late && driver::capture_of(stream) == 0) driver::wait_for_stream(stream, label);
 }
 
 void start(int device) {
@@ -91,7 +126,7 @@ void start(int device) {
 void stop() {
   free_staging();
   const int count = open_devices.exchange(0);
-  for (int i = 0; i < count; ++i) devices[i]->default_instance = {};
+  for (int i = 0; i < count; ++i) devices[i]->default_instance = devices[i]->side_instance = {};
   if (count > 0) driver::close_devices();
 }
 
@@ -100,9 +135,9 @@ Instance& instance_of(Dispatch dispatch) {
   if (dispatch.executor.instance != nullptr) return *static_cast<Instance*>(dispatch.executor.instance);
   if (open_devices == 0)
     raise(
-        "\"%s\" needs %s, but this machine has no GPU or no driver for it; use a host execution space and host memory, "
+        "\"%s\" needs %s, but there is no GPU to use (%s); use a host execution space and host memory, "
         "or a host build",
-        std::string(dispatch.label).c_str(), name_of(Backend::gpu));
+        std::string(dispatch.label).c_str(), name_of(Backend::gpu), driver::why_no_device().c_str());
   return *static_cast<Instance*>(devices[0]->default_instance.get());
 }
 
@@ -113,10 +148,27 @@ Reference make_instance(int device) {
 
 Reference wrap_stream(driver::Stream stream, int device) { return numbered(new Instance(open(device), stream, false)); }
 
-Executor executor_near(const void* data, std::string_view label) {
-  const int default_device = instance_of({{Backend::gpu}, label}).device;
-  const int device = open_devices > 1 ? driver::device_holding(data) : -1;
-  return {Backend::gpu, device < 0 || device == default_device ? nullptr : open(device).default_instance.get()};
+Executor executor_near(const void* data, std::string_view label, bool aside) {
+  Device* device = &instance_of({{Backend::gpu}, label}).device_state;
+  if (open_devices > 1) {
+    const OnDevice scope(device->id);
+    if (const int holder = driver::device_holding(data); holder >= 0) device = &open(holder);
+  }
+  if (aside) return {Backend::gpu, device->side_instance.get()};
+  return {Backend::gpu, device == devices[0] ? nullptr : device->default_instance.get()};
+}
+
+bool is_capturing(Executor executor) {
+  const Instance& instance = instance_of({executor, "Kokkos::deep_copy"});
+  const OnDevice scope(instance.device);
+  return driver::capture_of(instance.stream) != 0;
+}
+
+void keep_for_replays(Executor executor, Buffer buffer) {
+  Instance& instance = instance_of({executor, "Kokkos::deep_copy"});
+  const OnDevice scope(instance.device);
+  const std::lock_guard lock(instance.mutex);
+  instance.workspace().keep(std::move(buffer));
 }
 
 void fence(Executor executor, std::string_view label) {
@@ -127,23 +179,23 @@ void fence(Executor executor, std::string_view label) {
 }
 
 void fence_all(std::string_view label) {
-  const std::uint64_t number = ++waits_begun;
   for (int i = 0; i < open_devices; ++i) {
     const OnDevice scope(devices[i]->id);
     driver::wait_for_device(label);
   }
-  // A slower thread may put back a lower number, which costs no more than a needless wait.
-  waits_ended = number;
 }
 
-std::uint64_t idle_clock() noexcept { return waits_begun; }
-
-bool idle_since(std::uint64_t time) noexcept { return waits_ended > time; }
+void wait_as_freeing() {
+  for (int i = 0; i < open_devices; ++i) {
+    const OnDevice scope(devices[i]->id);
+    driver::wait_as_freeing();
+  }
+}
 
 void describe(Executor executor, std::ostream& out, bool verbose) {
   out << name_of(Backend::gpu) << ": ";
   if (open_devices == 0) {
-    out << "no GPU\n";
+    out << "no GPU to use (" << driver::why_no_device() << ")\n";
     return;
   }
   const Device& device = instance_of({executor, "print_configuration"}).device_state;

@@ -12,6 +12,7 @@
 #include "blocks.hpp"
 #include "counted.hpp"
 #include "gpu/driver.hpp"
+#include "gpu/workspace.hpp"
 
 namespace granum::detail::gpu {
 
@@ -23,31 +24,35 @@ struct Device {
   int id;
   DeviceLimits limits;
   Reference default_instance;
+  Reference side_instance;  // for copies that are ordered on no GPU instance
   std::shared_mutex kernels_mutex;
   std::unordered_map<const void*, KernelLimits> kernels;
 };
 
-// A stream, and the memory that its kernels work in. The stream's order lets each launch reuse what the last one used.
+// A stream, and the memory that its kernels work in.
 struct Instance final : InstanceBase {
   Instance(Device& home, driver::Stream handle, bool owned);
   ~Instance() override;
   // Allocates what most reductions need, which would otherwise cost the first of them a millisecond.
   void prepare();
 
+  // These two need the mutex held. The workspace is the capture's while the stream is in one.
+  Workspace& workspace();
+  char* reserve_mailbox(std::size_t bytes, std::string_view label);
+  // Waits, where a copy on the stream might otherwise go on using pageable memory after its call.
+  void finish_with_pageable(std::string_view label) const;
+
   Device& device_state;
   driver::StreamHandle* const stream;
   const bool owns_stream;
-
-  // Guards what follows, from the planning of a launch until it is queued or its result is collected.
+  // Held from the planning of a launch that needs working memory until it is queued or its result is collected.
   std::mutex mutex;
-  Buffer counters;  // zero between launches
-  Buffer partials;
-  Buffer slots;
-  Buffer scratch;
-  Buffer functor;
-  Buffer status;  // holds no word with a stamp above `stamp`
-  Buffer mailbox;
-  std::uint32_t stamp = 0;
+  Buffer mailbox;  // pinned memory for results that the host waits for
+
+ private:
+  Workspace own_;
+  std::uint64_t capture_ = 0;
+  std::weak_ptr<Workspace> captured_;
 };
 
 struct KernelLaunch {
@@ -59,14 +64,14 @@ struct KernelLaunch {
   void** arguments;
 };
 
-// While one exists, this thread's kernels take their working memory from `instance`, and go to `take` unlaunched.
+// While one exists, this thread's kernels work in `memory`, and go to `take` unlaunched.
 struct Recording {
-  Recording(Instance& own, std::function<void(const KernelLaunch&)> taker);
+  Recording(Workspace& own, std::function<void(const KernelLaunch&)> taker);
   ~Recording();
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
 
-  Instance& instance;
+  Workspace& memory;
   std::function<void(const KernelLaunch&)> take;
 };
 
@@ -78,15 +83,16 @@ void stop();
 Instance& instance_of(Dispatch dispatch);
 Reference make_instance(int device);
 Reference wrap_stream(driver::Stream stream, int device);
-// The default instance of the device that holds `data`.
-Executor executor_near(const void* data, std::string_view label);
+// The default instance of the device that holds `data`, or the one `aside` from it.
+Executor executor_near(const void* data, std::string_view label, bool aside);
+
+bool is_capturing(Executor executor);
+// For a buffer that work on the instance has been given. A capture needs it for each replay.
+void keep_for_replays(Executor executor, Buffer buffer);
 
 void fence(Executor executor, std::string_view label);
 void fence_all(std::string_view label);
+void wait_as_freeing();
 void describe(Executor executor, std::ostream& out, bool verbose);
-
-// A time for idle_since, which tells whether all GPU work queued before then is known to be done.
-std::uint64_t idle_clock() noexcept;
-bool idle_since(std::uint64_t time) noexcept;
 
 }  // namespace granum::detail::gpu

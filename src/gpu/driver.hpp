@@ -1,8 +1,8 @@
 // What the compiled GPU code asks of a vendor's runtime. Calls act on the current device, and throw on an error.
 #pragma once
 
+#include <memory>
 #include <string>
-#include <utility>
 
 #include <granum/runtime/memory.hpp>
 
@@ -21,10 +21,8 @@ struct DeviceLimits {
   std::size_t shared_per_multiprocessor;
   std::size_t shared_per_block;
   std::size_t shared_overhead_per_block;
-  // Whether the host may touch managed memory while a kernel is still ending.
-  bool can_poll;
-  // Whether a copy from pageable memory may still be reading it when the call returns.
-  bool reads_pageable_late;
+  // Whether a copy may still be using pageable memory when the call returns.
+  bool uses_pageable_late;
 
   int resident_threads() const { return multiprocessors * threads_per_multiprocessor; }
 };
@@ -43,7 +41,10 @@ using Stream = StreamHandle*;
 using Event = EventHandle*;
 
 int count_devices() noexcept;
+std::string why_no_device();
 int current_device();
+// False on a thread that has not used a GPU yet. Its current device is then 0 only in name.
+bool has_chosen_device();
 void set_device(int device);
 DeviceLimits open_device(int device);
 void close_devices() noexcept;
@@ -52,22 +53,41 @@ void connect_peer(int peer);
 
 // Null if there is no room.
 void* allocate(MemoryKind kind, std::size_t bytes);
-// Waits for work that may use the memory.
-void free(MemoryKind kind, void* data) noexcept;
-std::pair<std::size_t, std::size_t> free_and_total_bytes();
+// Makes the block's own device current, and waits for work that may use the memory.
+void free(Place place, void* data) noexcept;
+// The wait that `free` makes. Unlike wait_for_device, it leaves the captures of other threads intact.
+void wait_as_freeing();
+std::size_t free_bytes();
 // -1 for memory on no device.
 int device_holding(const void* data);
 bool is_pageable(const void* data);
 
 Stream create_stream();
-// Waits for its work first.
-void destroy_stream(Stream stream) noexcept;
+// Its work goes on.
+void destroy_stream(int device, Stream stream) noexcept;
 void wait_for_stream(Stream stream, std::string_view label);
-bool is_idle(Stream stream, std::string_view label);
 void wait_for_device(std::string_view label);
 
+// A number for the capture that the stream is in, or 0. Its work is then recorded, to run later and any number of
+// times.
+std::uint64_t capture_of(Stream stream);
+// Keeps `object` until no graph that comes from the stream's capture can run. Its destructor must not call the driver.
+void keep_with_capture(Stream stream, std::shared_ptr<void> object);
+
+// A capture forbids allocating, freeing and waiting, even on other streams. This lifts that for the calling thread.
+class BesideCaptures {
+ public:
+  BesideCaptures();
+  ~BesideCaptures();
+  BesideCaptures(const BesideCaptures&) = delete;
+  BesideCaptures& operator=(const BesideCaptures&) = delete;
+
+ private:
+  int mode_;
+};
+
 Event create_event();
-void destroy_event(Event event) noexcept;
+void destroy_event(int device, Event event) noexcept;
 void record(Event event, Stream stream);
 bool has_happened(Event event);
 void wait_for_event(Event event);

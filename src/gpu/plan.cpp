@@ -156,12 +156,13 @@ Combining Launch::reserve_combining(const ValueSize& value, bool slots_in_shared
       shared_bytes_ = block_bytes;
     } else {
       blocks_ = std::clamp<std::size_t>(global_slot_budget / block_bytes, 1, blocks_);
-      combining.slots = reserve(Memory::slots, blocks_ * block_bytes);
+      combining.slots = workspace().reserve(Workspace::Part::slots, blocks_ * block_bytes, label_);
     }
   }
   if (blocks_ > 1) {
-    combining.partials = reserve(Memory::partials, blocks_ * value.bytes);
-    combining.finished_blocks = reinterpret_cast<uint32_t*>(reserve(Memory::counters, 2 * sizeof(uint32_t)));
+    combining.partials = workspace().reserve(Workspace::Part::partials, blocks_ * value.bytes, label_);
+    combining.finished_blocks =
+        reinterpret_cast<uint32_t*>(workspace().reserve(Workspace::Part::counters, sizeof(uint32_t), label_));
   }
   if (value.to_host) combining.mailbox = reserve_mailbox(value.bytes);
   return combining;
@@ -197,16 +198,13 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
   plan.log_items = std::countr_zero(items);
   if (blocks_ > 1) {
     const std::size_t slots = blocks_ + 2 * divide_up<std::size_t>(blocks_, warp);
-    plan.status = reinterpret_cast<uint64_t*>(
-        reserve(Memory::status, slots * divide_up<std::size_t>(value.bytes, 4) * sizeof(uint64_t)));
-    plan.finished_blocks = reinterpret_cast<uint32_t*>(reserve(Memory::counters, 2 * sizeof(uint32_t)));
-    plan.tickets = plan.finished_blocks + 1;
-    plan.stamp = instance_.stamp;
+    const std::size_t bytes = slots * divide_up<std::size_t>(value.bytes, 4) * sizeof(uint64_t);
+    plan.stamp = workspace().next_stamp();
+    plan.status = reinterpret_cast<uint64_t*>(workspace().reserve(Workspace::Part::status, bytes, label_));
+    plan.tickets =
+        reinterpret_cast<uint32_t*>(workspace().reserve(Workspace::Part::counters, sizeof(uint32_t), label_));
   }
   if (value.to_host) plan.mailbox = reserve_mailbox(value.bytes);
-  // To ring, every block must wait for its stores to land. Over many waves that costs more than polling saves.
-  rings_ = blocks_ <= many_waves * resident_blocks(device, *limits_, lanes_, shared_bytes_);
-  if (!rings_) plan.mailbox.tag = nullptr;
   return plan;
 }
 

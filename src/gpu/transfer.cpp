@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
-#include <list>
+#include <map>
 #include <memory>
+
+#include <granum/base/failure.hpp>
 
 #include "backends.hpp"
 #include "gpu/copy.hpp"
@@ -14,10 +16,10 @@
 namespace granum::detail::gpu {
 namespace {
 
-// Larger stages have less overhead but a longer wait before the first and after the last. An upload's should also
-// still be in the host's cache when the GPU reads them.
-constexpr std::size_t upload_stage_bytes = std::size_t{8} << 20;
-constexpr std::size_t download_stage_bytes = std::size_t{16} << 20;
+// Larger stages have less overhead but a longer wait before the first and after the last. They stay pinned, so the
+// largest are only for transfers that dwarf them.
+constexpr std::size_t usual_stage_bytes = std::size_t{2} << 20;
+constexpr std::size_t largest_stage_bytes = std::size_t{8} << 20;
 constexpr std::size_t stage_count = 4;
 // Below this, more threads do not make a transfer faster.
 constexpr std::size_t smallest_staged_run = std::size_t{1} << 20;
@@ -27,24 +29,26 @@ constexpr host::Share helpers{{}, host::Helpers::if_idle};
 
 // A pinned buffer, and the event after the GPU's last use of it.
 struct Stage {
-  Stage() = default;
-  ~Stage() { driver::destroy_event(used); }
+  explicit Stage(int home) : device(home) {}
+  ~Stage() { driver::destroy_event(device, used); }
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
 
+  int device;
   Buffer buffer;
   driver::Event used = driver::create_event();
 };
 
 struct Staging {
-  int device;
+  driver::Stream last_user = nullptr;
   std::size_t turn = 0;
   std::unique_ptr<Stage> stages[stage_count];
 };
 
+// Each device keeps one set between transfers.
 struct Idle {
   std::mutex mutex;
-  std::list<Staging> sets;
+  std::map<int, std::unique_ptr<Staging>> sets;
 };
 
 // Never destroyed, because finalize may run from atexit.
@@ -53,96 +57,77 @@ Idle& idle() {
   return instance;
 }
 
-// A set of stages for one transfer. Transfers on several host threads each get their own.
+// A set of stages for one transfer.
 class Stages {
  public:
-  explicit Stages(int device) {
+  // Takes the device's set, unless another thread has it or that would mean waiting for another instance.
+  explicit Stages(const Instance& instance) : instance_(instance) {
     const std::lock_guard lock(idle().mutex);
-    auto& sets = idle().sets;
-    const auto found = std::find_if(sets.begin(), sets.end(), [&](const auto& set) { return set.device == device; });
-    if (found == sets.end())
-      taken_.emplace_back().device = device;
-    else
-      taken_.splice(taken_.end(), sets, found);
+    const auto [entry, is_new] = idle().sets.try_emplace(instance.device);
+    std::unique_ptr<Staging>& set = entry->second;
+    if (is_new) set = std::make_unique<Staging>();
+    const auto is_done = [](const auto& stage) { return !stage || driver::has_happened(stage->used); };
+    is_devices_ = set != nullptr && (set->last_user == instance.stream || std::ranges::all_of(set->stages, is_done));
+    set_ = is_devices_ ? std::move(set) : std::make_unique<Staging>();
+    set_->last_user = instance.stream;
   }
   ~Stages() {
     const std::lock_guard lock(idle().mutex);
-    idle().sets.splice(idle().sets.begin(), taken_);
+    if (is_devices_) idle().sets[instance_.device] = std::move(set_);
   }
   Stages(const Stages&) = delete;
   Stages& operator=(const Stages&) = delete;
 
+  // If not, using them means pinning new memory.
+  bool are_the_devices() const { return is_devices_; }
+
   // The next in turn, once the GPU is done with it.
   Stage& next(const Walk& part) {
-    Staging& set = taken_.front();
-    std::unique_ptr<Stage>& stage = set.stages[set.turn++ % stage_count];
-    if (!stage) stage = std::make_unique<Stage>();
+    std::unique_ptr<Stage>& stage = set_->stages[set_->turn++ % stage_count];
+    if (!stage) stage = std::make_unique<Stage>(instance_.device);
     driver::wait_for_event(stage->used);
     if (const std::size_t bytes = part.size() * part.to.element_bytes; stage->buffer.capacity() < bytes)
-      stage->buffer = Buffer({MemoryKind::pinned, set.device}, std::bit_ceil(bytes), label);
+      stage->buffer = Buffer({MemoryKind::pinned, instance_.device}, std::bit_ceil(bytes), label);
     return *stage;
   }
 
  private:
-  std::list<Staging> taken_;  // one set, in a list so that giving it back needs no memory
+  const driver::BesideCaptures allowed_;
+  const Instance& instance_;
+  bool is_devices_;
+  std::unique_ptr<Staging> set_;
 };
 
 // Cuts a walk whose `to` side is the GPU's into parts that fit a stage. A short walk still makes several, so that the
 // two sides overlap.
-void split_for_stages(const Walk& walk, std::size_t stage_bytes, const std::function<void(const Walk&)>& visit) {
-  const std::size_t bytes =
-      std::clamp(walk.size() * walk.to.element_bytes / stage_count, smallest_staged_run / 2, stage_bytes);
+void split_for_stages(const Walk& walk, const std::function<void(const Walk&)>& visit) {
+  const std::size_t total = walk.size() * walk.to.element_bytes;
+  const std::size_t most = std::clamp(std::bit_floor(total / 128), usual_stage_bytes, largest_stage_bytes);
+  const std::size_t bytes = std::clamp(total / stage_count, smallest_staged_run / 2, most);
   split(walk, std::max<std::size_t>(bytes / walk.to.element_bytes, 1), visit);
 }
 
 // The two legs of a part: between the GPU (`to`) and a stage, and between that stage (`to`) and the host.
 struct Legs {
   Legs(const Walk& part, const Stage& stage) : gpu(part), host(part) {
-    Walk::Side packed{stage.buffer.data(), part.to.element_bytes};
-    std::size_t stride = packed.element_bytes;
-    for (int axis = 0; axis < part.rank; stride *= part.extent[axis++]) packed.stride[axis] = stride;
-    gpu.from = host.to = packed;
+    gpu.from = host.to = packed_side(part, stage.buffer.data(), part.to.element_bytes);
   }
 
   Walk gpu;
   Walk host;
 };
 
-bool is_direct(const Walk& walk, ElementAction::HostRow convert, const void* host_data) {
-  // The driver's own staging uses one thread, and uses it better.
-  const bool workers_help = default_thread_count() > 1 && walk.size() * walk.to.element_bytes >= smallest_staged_run;
-  return convert == nullptr && is_one_run(walk) && !(workers_help && driver::is_pageable(host_data));
-}
-
-}  // namespace
-
-void upload(Executor executor, const Walk& walk, ElementAction::HostRow convert) {
-  const Instance& instance = instance_of({executor, label});
-  const OnDevice scope(instance.device);
-  if (is_direct(walk, convert, walk.from.data)) {
-    copy(executor, walk, nullptr);
-    if (instance.device_state.limits.reads_pageable_late) driver::wait_for_stream(instance.stream, label);
-    return;
-  }
-  Stages stages(instance.device);
-  split_for_stages(convert != nullptr ? walk : in_words(walk), upload_stage_bytes, [&](const Walk& part) {
+void upload_in_stages(Executor executor, Stages& stages, const Walk& walk, ElementAction::HostRow convert) {
+  split_for_stages(convert != nullptr ? walk : in_words(walk), [&](const Walk& part) {
     const Stage& stage = stages.next(part);
     const Legs legs(part, stage);
     host::copy(helpers, simplified(legs.host), convert);
     copy(executor, simplified(legs.gpu), nullptr);
-    driver::record(stage.used, instance.stream);
+    driver::record(stage.used, instance_of({executor, label}).stream);
   });
 }
 
-void download(Executor executor, const Walk& walk, ElementAction::HostRow convert) {
-  const Instance& instance = instance_of({executor, label});
-  const OnDevice scope(instance.device);
-  if (is_direct(walk, convert, walk.to.data)) {
-    if (copy_briefly(executor, walk, true)) return;
-    copy(executor, walk, nullptr);
-    return driver::wait_for_stream(instance.stream, label);
-  }
-
+void download_in_stages(Executor executor, Stages& stages, const Walk& walk, ElementAction::HostRow convert) {
   struct Arriving {
     driver::Event event;
     Walk to_host;
@@ -155,16 +140,48 @@ void download(Executor executor, const Walk& walk, ElementAction::HostRow conver
     host::copy(share, arriving.front().to_host, convert);
     arriving.pop_front();
   };
-  Stages stages(instance.device);
-  split_for_stages(reversed(convert != nullptr ? walk : in_words(walk)), download_stage_bytes, [&](const Walk& part) {
+  split_for_stages(reversed(convert != nullptr ? walk : in_words(walk)), [&](const Walk& part) {
     if (arriving.size() == stage_count) drain_oldest();
     const Stage& stage = stages.next(part);
     const Legs legs(part, stage);
     copy(executor, reversed(legs.gpu), nullptr);
-    driver::record(stage.used, instance.stream);
+    driver::record(stage.used, instance_of({executor, label}).stream);
     arriving.push_back({stage.used, reversed(legs.host)});
   });
   while (!arriving.empty()) drain_oldest();
+}
+
+void transfer(Executor executor, const Walk& walk, ElementAction::HostRow convert, bool inward) {
+  const Instance& instance = instance_of({executor, label});
+  const OnDevice scope(instance.device);
+  const void* const host_data = inward ? walk.from.data : walk.to.data;
+  const bool is_plain = convert == nullptr && is_one_run(walk);
+  // The driver's own staging uses one thread, and uses it better.
+  const bool workers_help = default_thread_count() > 1 && walk.size() * walk.to.element_bytes >= smallest_staged_run;
+  if (!is_plain || (workers_help && driver::is_pageable(host_data))) {
+    if (driver::capture_of(instance.stream) == 0) {
+      Stages stages(instance);
+      if (!is_plain || stages.are_the_devices())
+        return (inward ? upload_in_stages : download_in_stages)(executor, stages, walk, convert);
+    } else if (!is_plain) {
+      raise(
+          "granum::copy: the host packs a strided or converting transfer, so it cannot be captured; copy contiguous "
+          "Views of one type");
+    }
+  }
+  copy(executor, walk, nullptr);
+  if (instance.device_state.limits.uses_pageable_late && driver::is_pageable(host_data))
+    instance.finish_with_pageable(label);
+}
+
+}  // namespace
+
+void upload(Executor executor, const Walk& walk, ElementAction::HostRow convert) {
+  transfer(executor, walk, convert, true);
+}
+
+void download(Executor executor, const Walk& walk, ElementAction::HostRow convert) {
+  transfer(executor, walk, convert, false);
 }
 
 void free_staging() {

@@ -87,7 +87,7 @@ void run_box(const Dispatch& dispatch, const Box& box, BoxLoop loop, const void*
   const Pieces pieces(units.count(), workers.count(), box.dealing, partials);
   const PartialResults results(partials, kernel, pieces.count(), dispatch.label);
   // One thread adds in index order, like a plain loop.
-  const bool any_order = workers.count() > 1 && !runs_plain;
+  const bool may_split = workers.count() > 1 && !runs_plain;
   alignas(64) std::atomic<std::uint64_t> next{static_cast<std::uint64_t>(workers.count())};
   alignas(64) const auto work = [=, slots = results.slots(), &next](int rank) {
     prefetch(kernel);
@@ -96,7 +96,7 @@ void run_box(const Dispatch& dispatch, const Box& box, BoxLoop loop, const void*
       if (partial != nullptr) __builtin_prefetch(partial, 1);
       units.for_each_box(
           pieces.begin(piece), pieces.end(piece),
-          [&](const std::int64_t* begin, const std::int64_t* end) { loop(kernel, begin, end, partial, any_order); });
+          [&](const std::int64_t* begin, const std::int64_t* end) { loop(kernel, begin, end, partial, may_split); });
       piece = pieces.dynamic() ? next.fetch_add(1, std::memory_order_relaxed) : pieces.count();
     }
   };

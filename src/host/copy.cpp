@@ -202,7 +202,7 @@ void run(Share share, const Walk& walk, ElementAction::HostRow action) {
   const ElementAction::HostRow row = action != nullptr ? action : word_row(walk);
   const std::size_t bytes = walk.size() * walk.to.element_bytes;
   // Checked's scope covers one thread.
-  if (is_checked || share.helpers == Helpers::none || bytes < smallest_shared_bytes) {
+  if (is_checked || share.helpers == Helpers::none || in_host_kernel() || bytes < smallest_shared_bytes) {
     if (walk.rank == 1)
       return row(walk.to.data, walk.to.stride[0], walk.from.data, walk.from.stride[0], walk.extent[0]);
     const Tiling tiling(walk, 1, action == nullptr);

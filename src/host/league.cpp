@@ -51,8 +51,11 @@ TeamSizes team_sizes(Executor executor, const League& league) {
 
 void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop, const void* kernel,
                 const Partials* partials) {
-  Workers workers(dispatch);
   const int size = league.team_size == League::automatic ? 1 : league.team_size;
+  // Programs size teams by concurrency(), which is the default instance's. A part too small for one runs it there.
+  const Executor executor =
+      size > instance_of(dispatch).workers ? Executor{dispatch.executor.backend} : dispatch.executor;
+  Workers workers({executor, dispatch.label}, true, size);
   if (size > workers.count())
     raise(
         "kernel \"%s\": a team of %d is larger than the %d host threads at hand; use AUTO or team_size_max, or start "
@@ -63,7 +66,7 @@ void run_league(const Dispatch& dispatch, const League& league, LeagueLoop loop,
   for (int level = 0; level < scratch_levels; ++level) {
     league.require_scratch_within(level, size, level == 0 ? ample_scratch_bytes : max_scratch_bytes, dispatch.label);
     bytes[level] = league.scratch_bytes(level, size);
-    pitch[level] = round_up(bytes[level], minimum_alignment);
+    pitch[level] = round_up(with_slack(bytes[level]), minimum_alignment);
   }
 
   const Pieces pieces(league.size, workers.count() / size, league.dealing, partials);

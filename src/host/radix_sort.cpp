@@ -59,7 +59,8 @@ void sort_arrays(const Dispatch& dispatch, const RadixJob& job) {
   const std::size_t count = job.count;
   const auto spare = [&](std::size_t bytes) {
     const bool needed = bytes != 0 && count >= fewest_for_radix;
-    return needed ? allocate({}, "Kokkos::sort::spare", count * bytes, minimum_alignment) : Allocated{{}, nullptr};
+    return needed ? allocate({}, "Kokkos::sort::spare", count * bytes, minimum_alignment, true)
+                  : Allocated{{}, nullptr};
   };
   const Allocated spare_keys = spare(job.key_bytes);
   const Allocated spare_payload = spare(job.payload_bytes);

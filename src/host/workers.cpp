@@ -8,7 +8,6 @@
 #include <numeric>
 #include <ostream>
 #include <utility>
-#include <vector>
 
 #include <granum/base/failure.hpp>
 #include <granum/runtime/startup.hpp>
@@ -21,17 +20,6 @@
 
 namespace granum::detail::host {
 namespace {
-
-struct Registry {
-  std::mutex mutex;
-  std::vector<const Instance*> instances;
-};
-
-// Never destroyed, because an instance in static storage may outlive it.
-Registry& registry() {
-  static Registry& instance = *new Registry;
-  return instance;
-}
 
 Instance* defaults[static_cast<int>(Backend::threads) + 1];
 
@@ -47,23 +35,20 @@ int threads_on_offer() {
 #endif
 }
 
-Reference make_instance(Backend backend, int workers, int first_worker) {
-  auto* instance = new Instance(backend, workers, first_worker);
+std::uint32_t new_family() {
+  static std::atomic<std::uint32_t> count;
+  return count++;
+}
+
+Reference make_instance(Backend backend, int workers, int first_worker, std::uint32_t family) {
+  auto* instance = new Instance(backend, workers, first_worker, family);
   instance->number = InstanceBase::next_number();
   return Reference(instance);
 }
 
+bool may_start_workers() { return !this_worker.in_kernel || this_worker.in_serial_kernel; }
+
 }  // namespace
-
-Instance::Instance(Backend kind, int count, int first) : backend(kind), workers(count), first_worker(first) {
-  const std::lock_guard lock(registry().mutex);
-  registry().instances.push_back(this);
-}
-
-Instance::~Instance() {
-  const std::lock_guard lock(registry().mutex);
-  std::erase(registry().instances, this);
-}
 
 void start(int threads) {
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -73,7 +58,7 @@ void start(int threads) {
 #endif
   if (threads == 0) threads = threads_on_offer();
   for (const Backend backend : backends)
-    default_of(backend) = new Instance(backend, backend == Backend::serial ? 1 : threads, 0);
+    default_of(backend) = new Instance(backend, backend == Backend::serial ? 1 : threads, 0, new_family());
 }
 
 void stop() {
@@ -97,30 +82,19 @@ void partition(const Instance& whole, std::span<const double> weights, Reference
     const double fraction = total > 0 ? so_far / total : (part + 1.0) / count;
     const int last = std::max(first + 1, std::min(static_cast<int>(std::lround(fraction * whole.workers)),
                                                   whole.workers - (count - 1 - part)));
-    parts[part] = make_instance(whole.backend, last - first, whole.first_worker + first % whole.workers);
+    // Serial has no workers to share: each instance runs on the thread that calls it.
+    parts[part] = make_instance(whole.backend, last - first, whole.first_worker + first % whole.workers,
+                                whole.backend == Backend::serial ? new_family() : whole.family);
     first = last;
   }
 }
 
 void fence(Instance& instance) {
-  if (!this_worker.in_kernel) const std::lock_guard lock(*instance.busy);
+  if (!this_worker.in_kernel) Turn::wait_for(instance.backend, &instance);
 }
 
 void fence_all(Backend backend) {
-  if (this_worker.in_kernel) return;
-  // Shared, since an instance may end while the fence waits for it.
-  std::vector<std::shared_ptr<std::mutex>> busy;
-  {
-    const std::lock_guard lock(registry().mutex);
-    for (const Instance* instance : registry().instances) {
-      if (instance->backend != backend) continue;
-      if (instance->busy->try_lock())
-        instance->busy->unlock();
-      else
-        busy.push_back(instance->busy);
-    }
-  }
-  for (const auto& instance : busy) const std::lock_guard lock(*instance);
+  if (!this_worker.in_kernel) Turn::wait_for(backend, nullptr);
 }
 
 void describe(const Instance& instance, std::ostream& out) {
@@ -135,28 +109,24 @@ int Workers::available(const Instance& instance) {
 #ifdef KOKKOS_ENABLE_OPENMP
   if (instance.backend == Backend::openmp && omp_get_active_level() >= omp_get_max_active_levels()) return 1;
 #endif
-  return this_worker.in_kernel ? 1 : instance.workers;
+  return may_start_workers() ? instance.workers : 1;
 }
 
-Workers::Workers(const Dispatch& dispatch, bool waits)
-    : instance_(instance_of(dispatch)),
-      lock_(*instance_.busy, std::defer_lock),
-      nested_(this_worker.in_kernel),
-      count_(available(instance_)) {
-  if (nested_) return;
-  if (waits)
-    lock_.lock();
-  else if (!lock_.try_lock())
-    count_ = 1;
-  this_worker = {true, 0, instance_.first_worker};
+Workers::Workers(const Dispatch& dispatch, bool waits, int at_least)
+    : instance_(instance_of(dispatch)), caller_(this_worker), count_(available(instance_)) {
+  const bool is_serial = instance_.backend == Backend::serial;
+  if (!may_start_workers() || (caller_.in_kernel && is_serial)) return;
+  count_ = std::max(count_, std::min(at_least, instance_.workers));
+  if (!turn_.take(instance_, waits)) count_ = 1;
+  // A thread of the program's own region that runs a kernel alone keeps its number.
+  const int own = count_ == 1 && instance_.first_worker == 0 ? program_thread_number() : 0;
+  this_worker = {true, is_serial, is_serial || own < instance_.workers ? own : 0, instance_.first_worker + own};
 }
 
-Workers::~Workers() {
-  if (!nested_) this_worker = {};
-}
+Workers::~Workers() { this_worker = caller_; }
 
 void Workers::work(ErasedTask call, const void* task, int first_worker, int rank) {
-  const Worker before = std::exchange(this_worker, {true, rank, first_worker + rank});
+  const Worker before = std::exchange(this_worker, {true, false, rank, first_worker + rank});
   try {
     call(task, rank);
   } catch (...) {
@@ -176,6 +146,9 @@ void Workers::run_all(ErasedTask call, const void* task) {
     // Workers wait for each other at barriers, so it is all of them or none.
     const int was_dynamic = omp_get_dynamic();
     if (was_dynamic != 0) omp_set_dynamic(0);
+    const int levels = omp_get_max_active_levels();
+    const bool lacks_level = omp_get_active_level() >= levels;
+    if (lacks_level) omp_set_max_active_levels(levels + 1);
     const int asked = count_;
     int given = asked;
 #pragma omp parallel num_threads(asked) firstprivate(call, task, first_worker, asked)
@@ -185,6 +158,7 @@ void Workers::run_all(ErasedTask call, const void* task) {
       else if (omp_get_thread_num() == 0)
         given = omp_get_num_threads();
     }
+    if (lacks_level) omp_set_max_active_levels(levels);
     if (was_dynamic != 0) omp_set_dynamic(1);
     if (given != asked) raise("OpenMP gave %d of %d threads; raise OMP_THREAD_LIMIT, or ask for fewer", given, asked);
 #endif
@@ -198,10 +172,18 @@ namespace granum::detail {
 
 Reference make_host_instance(Backend backend, int workers) {
   if (workers < 1) raise("an instance of %d threads was asked for; give 1 or more", workers);
-  return host::make_instance(backend, workers, 0);
+  return host::make_instance(backend, workers, 0, host::new_family());
 }
 
 constinit thread_local Worker this_worker;
+
+int program_thread_number() noexcept {
+#ifdef KOKKOS_ENABLE_OPENMP
+  return omp_get_thread_num();
+#else
+  return 0;
+#endif
+}
 
 int default_thread_count() noexcept {
   const host::Instance* instance = host::default_of(default_host_backend);

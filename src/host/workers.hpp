@@ -3,13 +3,13 @@
 
 #include <exception>
 #include <memory>
-#include <mutex>
 #include <span>
 
 #include <granum/runtime/shapes.hpp>
 
 #include "counted.hpp"
 #include "host/thread_pool.hpp"
+#include "host/turns.hpp"
 
 namespace granum::detail::host {
 
@@ -24,14 +24,14 @@ inline constexpr Backend backends[] = {
 };
 
 struct Instance final : InstanceBase {
-  Instance(Backend kind, int count, int first);
-  ~Instance() override;
+  Instance(Backend kind, int count, int first, std::uint32_t origin)
+      : backend(kind), workers(count), first_worker(first), family(origin) {}
 
   const Backend backend;
   const int workers;
-  const int first_worker;  // among those of the default instance
-  // Held for the length of a kernel, so that host threads that share the instance take turns.
-  std::shared_ptr<std::mutex> busy = std::make_shared<std::mutex>();
+  const int first_worker;  // among those of the family
+  // The same for an instance and the parts that were cut from it.
+  const std::uint32_t family;
   std::unique_ptr<ThreadPool> pool;
 };
 
@@ -50,11 +50,13 @@ inline void prefetch(const void* object, std::size_t bytes = 256) {
 }
 
 // The use of an instance for one kernel. Within it the calling thread counts as being in a kernel, so whatever the
-// user's code dispatches meanwhile runs at once on its own thread and waits for no lock.
+// user's code dispatches meanwhile runs at once on its own thread and waits for nothing. Only a Serial kernel may
+// launch a parallel one.
 class Workers {
  public:
-  // Unless it `waits`, an instance that is busy gives just the calling thread.
-  explicit Workers(const Dispatch& dispatch, bool waits = true);
+  // Unless it `waits`, an instance that is busy gives just the calling thread. A team of `at_least` workers is started
+  // even from an OpenMP region that allows no nested one.
+  explicit Workers(const Dispatch& dispatch, bool waits = true, int at_least = 1);
   ~Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
@@ -85,8 +87,8 @@ class Workers {
   void work(ErasedTask call, const void* task, int first_worker, int rank);
 
   Instance& instance_;
-  std::unique_lock<std::mutex> lock_;
-  const bool nested_;
+  Turn turn_;
+  const Worker caller_;
   int count_;
   std::atomic<bool> abandoned_{false};
   std::exception_ptr error_;

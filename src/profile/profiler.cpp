@@ -95,12 +95,14 @@ void on_end(Id...) {
   end(K);
 }
 
-void on_copy(SpaceHandle to_space, const char* to, const void*, SpaceHandle from_space, const char* from, const void*,
-             std::uint64_t bytes) {
+void on_copy(SpaceHandle to_space, const char* to, const void* to_data, SpaceHandle from_space, const char* from,
+             const void* from_data, std::uint64_t bytes) {
   const Executor* const executor = reported_executor();
   begin(Kind::copy, std::string(from) + " to " + to, tool_id(executor != nullptr ? *executor : Executor()));
   // A fill is reported as a copy from this label, and moves one value.
   if (std::string_view(from) == "Scalar") return;
+  // A View that is its own mirror, or one with no memory, moves nothing either.
+  if (to_data == from_data || to_data == nullptr || from_data == nullptr) return;
   const std::lock_guard lock(profiler->mutex);
   profiler->summary.add_copy(from_space.name, to_space.name, bytes);
 }

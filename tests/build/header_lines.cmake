@@ -9,7 +9,7 @@ set(allowed granum/base/courtesy.hpp array concepts cstdio ctime iterator number
 
 function(count_lines result)
   list(TRANSFORM ARGN PREPEND "-include;")
-  execute_process(COMMAND ${COMPILER} -std=c++20 -E -P -Iinclude -I${GENERATED} ${ARGN} -x c++ /dev/null
+  execute_process(COMMAND ${COMPILER} -std=c++20 -E -P -Iinclude ${FLAGS} ${ARGN} -x c++ /dev/null
                   COMMAND grep -c . OUTPUT_VARIABLE lines OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   set(${result} ${lines} PARENT_SCOPE)
 endfunction()

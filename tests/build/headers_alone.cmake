@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 file(GLOB_RECURSE headers include/*.hpp)
 list(FILTER headers EXCLUDE REGEX "/backend/cuda/")
 if(NOT CHECKED)
-  list(FILTER headers EXCLUDE REGEX "/(backend/checked|engine/gpu)/")
+  list(FILTER headers EXCLUDE REGEX "/(backend/checked|engine/gpu)/|checked_copies")
 endif()
-execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -w -Iinclude -I${GENERATED} -x c++ ${headers}
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -w -Iinclude ${FLAGS} -x c++ ${headers}
                 COMMAND_ERROR_IS_FATAL ANY)

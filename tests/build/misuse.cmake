@@ -10,7 +10,7 @@ endif()
 set(expected "${CMAKE_MATCH_1}")
 
 set(ENV{LC_ALL} C)
-execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -Iinclude -I${GENERATED} ${SOURCE}
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -Iinclude ${FLAGS} ${SOURCE}
                 RESULT_VARIABLE failed ERROR_VARIABLE output)
 message("${output}")
 

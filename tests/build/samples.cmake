@@ -24,6 +24,6 @@ if(count EQUAL 0)
 endif()
 
 file(WRITE ${GENERATED}/../samples.cpp "${includes}${functions}")
-execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -Iinclude -I${GENERATED} ${GENERATED}/../samples.cpp
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -Iinclude ${FLAGS} ${GENERATED}/../samples.cpp
                 COMMAND_ERROR_IS_FATAL ANY)
 message("${count} samples compile")

@@ -225,4 +225,19 @@ TEST(Checked, TwoDevicesCopyToEachOther) {
   EXPECT_THAT(thrown_by([] { granum::Checked::on_device(2); }), mentions("no device 2"));
 }
 
+TEST_FINDING(SmallLambdaWritesHostMemory, "kernel access to host memory") {
+  std::vector<int> host(100);
+  const Ints device("device", 100);
+  int* const data = buggy ? host.data() : device.data();
+  parallel_for(
+      100, KOKKOS_LAMBDA(int i) { data[i] = i; });
+}
+
+TEST_FINDING(SmallLambdaOverrunsAPointer, ".*View \"line\"") {
+  const Ints line("line", 100);
+  int* const data = line.data();
+  parallel_for(
+      buggy ? 101 : 100, KOKKOS_LAMBDA(int i) { data[i] = i; });
+}
+
 }  // namespace

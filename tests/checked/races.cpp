@@ -1,4 +1,7 @@
 // Findings about threads: races and divergent barriers, the idioms that look like them, and the settings.
+#include <algorithm>
+#include <cstring>
+
 #include "twins.hpp"
 
 namespace {
@@ -263,6 +266,50 @@ TEST(CheckedDeathTest, TheSeedSetsTheSchedule) {
   EXPECT_TRUE(firsts[0] != firsts[1] && firsts[0] == firsts[2]);
   const Setting setting("GRANUM_CHECKED_SEED", "often");
   EXPECT_DEATH(print_first_iteration(), "GRANUM_CHECKED_SEED=\"often\" needs a whole number");
+}
+
+TEST_FINDING(RaceOnASmallLambdasScalar, "data race between iterations: View \"total\"") {
+  const Kokkos::View<int> total("total");
+  Kokkos::parallel_for(
+      buggy ? 100 : 1, KOKKOS_LAMBDA(int) { total() += 1; });
+}
+
+TEST_FINDING(RaceThroughAPointerAlone, "data race between iterations: View \"line\" at index \\(0\\)") {
+  const Ints line("line", 100);
+  int* const data = line.data();
+  Kokkos::parallel_for(
+      buggy ? 100 : 1, KOKKOS_LAMBDA(int i) { data[0] += i; });
+}
+
+TEST_FINDING(RaceBetweenTwoMemsets, "data race between iterations: View \"line\"") {
+  const Ints line("line", 100);
+  int* const data = line.data();
+  Kokkos::parallel_for(
+      2, KOKKOS_LAMBDA(int i) {
+        int own[25];
+        std::memset(own, i, sizeof own);
+        std::memcpy(data + (buggy ? 24 : 25) * i, own, sizeof own);
+      });
+}
+
+TEST_FINDING(RaceBetweenTwoStdCopies, "data race between iterations: View \"line\"") {
+  const Ints line("line", 100);
+  int* const data = line.data();
+  Kokkos::parallel_for(
+      2, KOKKOS_LAMBDA(int i) {
+        const int own[7] = {i, i, i, i, i, i, i};
+        std::copy(own, own + 7, data + (buggy ? 6 : 7) * i);
+      });
+}
+
+// So many iterations that the cells and segments of the first are packed away before the last runs.
+TEST_FINDING(RaceAmongManyBytes,
+             "data race between iterations: View \"flags\" at index \\(77\\).*iteration (77|1500000),.*iteration "
+             "(77|1500000),") {
+  constexpr int n = 3'000'000;
+  const Kokkos::View<char*> flags("flags", n);
+  Kokkos::parallel_for(
+      n, KOKKOS_LAMBDA(int i) { flags(buggy && i == n / 2 ? 77 : i) += 1; });
 }
 
 }  // namespace

@@ -168,4 +168,19 @@ TEST_EVERY_SPACE(ErrorReporter, KeepsAsManyReportsAsFit) {
   EXPECT_EQ(reporter.num_reports(), 0);
 }
 
+TEST_EVERY_SPACE(DynamicView, ACopyTakesTheShorterLength) {
+  Kokkos::Experimental::DynamicView<int*, Exec> longer("longer", 16, 100), shorter("shorter", 8, 100);
+  longer.resize_serial(40);
+  shorter.resize_serial(20);
+  const Kokkos::View<int*, Exec> thirty("thirty", 30), all("all", 45);
+  Kokkos::deep_copy(thirty, 3);
+  Kokkos::deep_copy(longer, thirty);
+  Kokkos::deep_copy(shorter, 2);
+  Kokkos::deep_copy(longer, shorter);
+  Kokkos::deep_copy(all, -1);
+  Kokkos::deep_copy(all, longer);
+  const auto seen = test::on_host(all);
+  for (int i = 0; i < 45; ++i) EXPECT_EQ(seen(i), i < 20 ? 2 : i < 30 ? 3 : i < 40 ? 0 : -1);
+}
+
 }  // namespace

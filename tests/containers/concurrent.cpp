@@ -190,4 +190,27 @@ TEST_EVERY_SPACE(MemoryPool, BlocksAreDistinctAndComeBack) {
   EXPECT_EQ(usage.consumed_blocks, 0);
 }
 
+TEST_EVERY_SPACE(ScatterView, ContributesIntoALargerView) {
+  const Kokkos::View<int**, Exec> used("used", 3, 2), all("all", 5, 4), tiny("tiny", 2, 2);
+  const auto scatter = Kokkos::Experimental::create_scatter_view(used);
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(0, 600), KOKKOS_LAMBDA(int i) { scatter.access()(i % 3, i % 2) += 1; });
+  Kokkos::Experimental::contribute(all, scatter);
+  const auto seen = test::on_host(all);
+  for (int k = 0; k < 20; ++k) EXPECT_EQ(seen(k / 4, k % 4), k / 4 < 3 && k % 4 < 2 ? 100 : 0);
+  EXPECT_THAT(test::thrown_by([&] { Kokkos::Experimental::contribute(tiny, scatter); }), test::mentions("\"tiny\""));
+}
+
+TEST_EVERY_SPACE(ScatterView, OnAGpuTheViewNeedsNoContribute) {
+  if (!test::on_gpu<Exec>) GTEST_SKIP() << "host threads have copies of their own";
+  const Exec exec = Kokkos::Experimental::partition_space(Exec(), 1)[0];
+  const Kokkos::View<long*, Exec> bins("bins", 8);
+  const auto scatter = Kokkos::Experimental::create_scatter_view(bins);
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Exec>(exec, 0, 8000), KOKKOS_LAMBDA(int i) { scatter.access()(i % 8) += 1; });
+  EXPECT_EQ(test::on_host(bins)(3), 1000);
+  Kokkos::Experimental::contribute(bins, scatter);
+  EXPECT_EQ(test::on_host(bins)(3), 1000);
+}
+
 }  // namespace

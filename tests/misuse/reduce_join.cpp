@@ -1,11 +1,13 @@
-// A join that a kernel cannot call would leave a sum in its place.
-// expect: the functor's join is not const
+// A join that is not const is no hook, and this value cannot be added.
+// expect: the functor needs a const or static
 #include <Kokkos_Core.hpp>
 
 struct Largest {
-  void operator()(int i, int& most) const { join_into(most, i); }
-  void join(int& into, const int& from) { join_into(into, from); }
-  static void join_into(int& into, int from) { into = into < from ? from : into; }
+  struct value_type {
+    int most;
+  };
+  void join(value_type& into, const value_type& from) { into.most = Kokkos::max(into.most, from.most); }
+  void operator()(int i, value_type& value) const { value.most = Kokkos::max(value.most, i); }
 };
 
-void misuse(int& most) { Kokkos::parallel_reduce(10, Largest(), most); }
+void misuse(Largest::value_type& result) { Kokkos::parallel_reduce(10, Largest(), result); }

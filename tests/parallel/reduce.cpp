@@ -184,7 +184,7 @@ TEST_EVERY_SPACE(Reduce, AnEmptyLeagueWritesTheIdentity) {
 
 struct Greatest {};
 
-// Its own operation under a tag, a sum without, and a final step that needs no result argument.
+// Its own operation under a tag, and without one a sum whose final step needs no result argument.
 template <class Exec>
 struct OwnOperation {
   using value_type = long;
@@ -202,7 +202,7 @@ TEST_EVERY_SPACE(Reduce, AFunctorSuppliesItsOwnOperation) {
   const OwnOperation<Exec> functor{View<long, Exec>("result")};
   long greatest = 0;
   Kokkos::parallel_reduce(RangePolicy<Exec, Greatest>(0, 5000), functor, greatest);
-  EXPECT_EQ(greatest, -10);
+  EXPECT_EQ(greatest, -5);
   Kokkos::parallel_reduce(RangePolicy<Exec>(0, 5000), functor);
   EXPECT_EQ(test::value_of(functor.result), 4999L * 5000);
 }
@@ -222,6 +222,10 @@ struct SeveralSums {
   KOKKOS_FUNCTION void operator()(Teams, const Member& team, long& sum) const { sum += team.league_rank(); }
   KOKKOS_FUNCTION void final(long& sum) const { result() = static_cast<double>(sum); }
   KOKKOS_FUNCTION void final(double& sum) const { result() = sum; }
+  template <class Tag, class Sum>
+  KOKKOS_FUNCTION void final(Tag, Sum& sum) const {
+    final(sum);
+  }
   View<double, Exec> result;
 };
 

@@ -111,9 +111,9 @@ struct RunningMaximum {
     if (final) result(i) = most;
   }
   KOKKOS_FUNCTION void operator()(int, double&, bool) const {}
-  KOKKOS_FUNCTION void init(int& most) const { most = -5000; }
-  KOKKOS_FUNCTION void join(int& into, const int& from) const { into = Kokkos::max(into, from); }
-  KOKKOS_FUNCTION void final(int& most) const { most = 0; }  // only for reductions
+  KOKKOS_FUNCTION void init(ScanTag, int& most) const { most = -5000; }
+  KOKKOS_FUNCTION void join(ScanTag, int& into, const int& from) const { into = Kokkos::max(into, from); }
+  KOKKOS_FUNCTION void final(ScanTag, int& most) const { most = 0; }  // only for reductions
   View<int*, Exec> result;
 };
 

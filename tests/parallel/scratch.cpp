@@ -154,4 +154,58 @@ TEST_EVERY_SPACE(UniqueToken, ATeamHoldsOneTogether) {
       20);
 }
 
+TEST_EVERY_SPACE(Scratch, ViewsFitInWhatSizeofAsksFor) {
+  using Wide = Kokkos::Array<double, 25>;
+  for (const int level : {0, 1}) {
+    const int size = Kokkos::min(3, Exec::concurrency());
+    const auto policy =
+        TeamPolicy<Exec>(4, size).set_scratch_size(level, PerTeam(sizeof(char) + sizeof(double) + sizeof(Wide)),
+                                                   Kokkos::PerThread(3 * sizeof(float) + sizeof(short)));
+    int wrong = -1;
+    Kokkos::parallel_reduce(
+        policy,
+        KOKKOS_LAMBDA(const Member<Exec>& team, int& count) {
+          const Scratch<char*, Exec> letter(team.team_scratch(level), 1);
+          const Scratch<float*, Exec> own(team.thread_scratch(level), 3);
+          const Scratch<double*, Exec> number(team.team_scratch(level), 1);
+          const Scratch<short*, Exec> small(team.thread_scratch(level), 1);
+          const Scratch<Wide*, Exec> wide(team.team_scratch(level), 1);
+          if (!letter.data() || !own.data() || !number.data() || !small.data() || !wide.data()) return void(++count);
+          own(0) = own(2) = small(0) = static_cast<short>(team.team_rank());
+          Kokkos::single(Kokkos::PerTeam(team), [&] { wide(0)[24] = wide(0)[0] = number(0) = letter(0) = 99; });
+          team.team_barrier();
+          count += own(0) != team.team_rank() || own(2) != small(0) || wide(0)[24] != 99 || number(0) != letter(0);
+          count += Scratch<char*, Exec>(team.team_scratch(level), 1).data() != nullptr;
+        },
+        wrong);
+    EXPECT_EQ(wrong, 0) << "level " << level;
+  }
+}
+
+template <class Exec>
+struct TellsTeamSize {
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& team) const { Kokkos::atomic_max(&size(), team.team_size()); }
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& team, int&) const { (*this)(team); }
+  Kokkos::View<int, Exec> size{"size"};
+};
+
+TEST_EVERY_SPACE(Scratch, AutoIsTheRecommendedSizeWhateverTheLeague) {
+  const TellsTeamSize<Exec> tell;
+  for (const auto& [lanes, bytes] : {std::pair(1, 0), {8, 0}, {1, 20000}}) {
+    const auto teams = [lanes = lanes, bytes = bytes](int league) {
+      return TeamPolicy<Exec>(league, Kokkos::AUTO, lanes).set_scratch_size(0, PerTeam(bytes));
+    };
+    for (const int league : {2, 3, 200, test::on_real_gpu<Exec> ? 100000 : 300}) {
+      if (league > 3 && bytes > 0 && !test::on_real_gpu<Exec>) continue;
+      Kokkos::deep_copy(tell.size, 0);
+      Kokkos::parallel_for(teams(league), tell);
+      EXPECT_EQ(test::value_of(tell.size), teams(1).team_size_recommended(tell, Kokkos::ParallelForTag()));
+      Kokkos::deep_copy(tell.size, 0);
+      int unused = 0;
+      Kokkos::parallel_reduce(teams(league), tell, unused);
+      EXPECT_EQ(test::value_of(tell.size), teams(1).team_size_recommended(tell, Kokkos::ParallelReduceTag()));
+    }
+  }
+}
+
 }  // namespace

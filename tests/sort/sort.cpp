@@ -155,4 +155,43 @@ TEST_EVERY_SPACE(SortDeathTest, MismatchesStop) {
   EXPECT_DEATH(KE::sort_by_key(Exec(), to_view<Exec>(std::vector{2, 1}), values), "\"values\" has 3");
 }
 
+// None of these is a strict weak order.
+struct Unruly {
+  template <class Key>
+  KOKKOS_FUNCTION bool operator()(const Key& first, const Key& second) const {
+    const double a = first[0];
+    const double b = second[0];
+    if (kind == 0) return a > b;  // among NaNs
+    if (kind == 1) return a < b - 300;
+    if (kind == 2) return true;
+    return test::noise(Kokkos::atomic_fetch_inc(&calls())) % 2 == 0;
+  }
+  int kind;
+  Kokkos::View<unsigned, Kokkos::AnonymousSpace> calls;
+};
+
+template <class Exec, int Width>
+void expect_permutations(int n) {
+  using Key = Kokkos::Array<double, Width>;
+  const auto keys = noisy_vector(n, 8, [](std::uint32_t x) { return Key{x % 97 == 0 ? NAN : x % 5000}; });
+  const Kokkos::View<unsigned, Exec> calls("calls");
+  for (int kind = 0; kind < 4; ++kind) {
+    std::vector<int> ids(n);
+    std::iota(ids.begin(), ids.end(), 0);
+    const auto sorted_keys = to_view<Exec>(keys);
+    const auto sorted_ids = to_view<Exec>(ids);
+    KE::sort_by_key(Exec(), sorted_keys, sorted_ids, Unruly{kind, calls});
+    auto order = to_vector(sorted_ids);
+    const auto seen = to_vector(sorted_keys);
+    for (int i = 0; i < n; ++i) ASSERT_EQ(std::memcmp(&seen[i], &keys.at(order[i]), sizeof(Key)), 0);
+    std::ranges::sort(order);
+    ASSERT_TRUE(order == ids) << "comparator " << kind;
+  }
+}
+
+TEST_EVERY_SPACE(Sort, PermutesWhateverTheComparatorAnswers) {
+  expect_permutations<Exec, 1>(test::large<Exec> / 2);
+  expect_permutations<Exec, 20>(test::large<Exec> / 8);
+}
+
 }  // namespace

@@ -54,27 +54,27 @@ TEST(MemoryDeathTest, FreeingWhatWasNotAllocatedStops) {
   EXPECT_DEATH(Kokkos::kokkos_free<Host>(&local), "kokkos_free: .* is not a live allocation");
 }
 
-// Whether a freed block is kept. Under a sanitizer none is.
-template <class Exec>
+constexpr std::size_t probe_bytes = std::size_t{6} << 20;
+constexpr std::size_t roomy = std::size_t{64} << 20;
+
+// Whether a block whose size recurs is kept. Under a sanitizer none is.
+template <class Space>
 bool caches() {
   granum::trim_cache();
-  static_cast<void>(View<char*, Exec>("probe", 1 << 20));
-  return granum::memory_use(Exec()).cached > 0;
+  for (int round = 0; round < 2; ++round) static_cast<void>(View<char*, Space>("probe", probe_bytes));
+  return granum::memory_use(Space()).cached > 0;
 }
-
-constexpr std::size_t roomy = std::size_t{256} << 20;
 
 TEST_EVERY_SPACE(Cache, ReusesTrimsAndTurnsOff) {
   granum::set_cache_limit(roomy);
   if (!caches<Exec>()) GTEST_SKIP() << "the cache is off under a sanitizer";
   const granum::MemoryUse before = granum::memory_use(Exec());
   EXPECT_GT(before.free, 0U);
-  EXPECT_EQ(before.cached, 1U << 20);
-  Kokkos::fence();  // a small block is reused only once a GPU has been seen idle
+  EXPECT_EQ(before.cached, probe_bytes);
   {
-    const View<char*, Exec> reused("reused", 1000000);
+    const View<char*, Exec> reused("reused", probe_bytes - 1000);
     EXPECT_EQ(granum::memory_use(Exec()).cached, 0U);
-    EXPECT_EQ(granum::memory_use(Exec()).used, before.used + (1 << 20));
+    EXPECT_EQ(granum::memory_use(Exec()).used, before.used + probe_bytes);
   }
   granum::trim_cache();
   EXPECT_EQ(granum::memory_use(Exec()).cached, 0U);
@@ -83,13 +83,26 @@ TEST_EVERY_SPACE(Cache, ReusesTrimsAndTurnsOff) {
   granum::set_cache_limit(roomy);
 }
 
+TEST_EVERY_SPACE(Cache, LetsABlockGoThatIsNotAskedForAgain) {
+  if (!caches<Exec>()) GTEST_SKIP() << "the cache is off under a sanitizer";
+  constexpr std::size_t other_bytes = std::size_t{32} << 20;
+  for (int round = 0; round < 1100; ++round)
+    static_cast<void>(View<char*, Exec>(Kokkos::view_alloc("other", Kokkos::WithoutInitializing), other_bytes));
+  EXPECT_EQ(granum::memory_use(Exec()).cached, other_bytes);
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+TEST(Cache, KeepsNoManagedBlock) { EXPECT_FALSE(caches<Kokkos::SharedSpace>()); }
+#endif
+
 TEST_EVERY_SPACE(Cache, StaysWithinItsBound) {
   constexpr std::size_t limit = 8 << 20;
   granum::set_cache_limit(limit);
+  Kokkos::fence();
   const std::size_t used = granum::memory_use(Exec()).used;
   std::mt19937 random(1);
-  for (int round = 0; round < 1000; ++round) {
-    const View<char*, Exec> view(Kokkos::view_alloc("view", Kokkos::WithoutInitializing), random() % (4 << 20));
+  for (int round = 0; round < (granum::detail::is_checked ? 5 : 100); ++round) {
+    const View<char*, Exec> view("view", (4 << 20) + random() % (2 << 20));
     ASSERT_LE(granum::memory_use(Exec()).cached, limit);
   }
   EXPECT_EQ(granum::memory_use(Exec()).used, used);

@@ -29,6 +29,7 @@ void work_on(const std::string& label) {
   int sum = 0;
   Kokkos::parallel_reduce("total", Kokkos::RangePolicy<Exec>(0, 10), Nothing(), sum);
   Kokkos::deep_copy(large, 1);
+  Kokkos::deep_copy(large, large);
   Kokkos::deep_copy(Kokkos::subview(large, std::pair(0, 256)), Kokkos::View<int*, Kokkos::HostSpace>("source", 256));
   Exec().fence("my fence");
 }
@@ -85,17 +86,17 @@ TEST(Profile, EndlessLabelsShareOneRow) {
 }
 
 struct AddHalfUlps {
-  KOKKOS_FUNCTION void operator()(int i, double& sum) const { sum += i == 0 ? 1 : i < 500 ? 0x1p-53 : 0; }
+  KOKKOS_FUNCTION void operator()(int i, double& sum) const { sum += i == 0 ? 1 : i < 5000 ? 0x1p-53 : 0; }
 };
 
 TEST(Plain, NothingIsCachedAndAThreadAddsInOrder) {
   expect_silence([] {
     setenv("GRANUM_PLAIN", "1", 1);
     const Kokkos::ScopeGuard guard(Kokkos::InitializationSettings().set_num_threads(2));
-    static_cast<void>(Kokkos::View<int*, Kokkos::HostSpace>("2 MiB", 1 << 19));
+    for (int round = 0; round < 2; ++round) static_cast<void>(Kokkos::View<int*, Kokkos::HostSpace>("8 MiB", 1 << 21));
     EXPECT_EQ(granum::memory_use(Kokkos::HostSpace()).cached, 0);
     double sum = 0;
-    Kokkos::parallel_reduce(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 1000), AddHalfUlps(), sum);
+    Kokkos::parallel_reduce(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 10000), AddHalfUlps(), sum);
     EXPECT_EQ(sum, 1);
   });
 }

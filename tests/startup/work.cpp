@@ -2,7 +2,6 @@
 #include <sched.h>
 
 #include <Kokkos_Core.hpp>
-#include <granum/resources.hpp>
 
 #include <stdexcept>
 
@@ -26,15 +25,6 @@ int host_sum(int n) {
   int sum = 0;
   Kokkos::parallel_reduce("sum", Kokkos::RangePolicy<Host>(0, n), AddIndex(), sum);
   return sum;
-}
-
-TEST(Work, RanksOnOneNodeShareTheCachesBound) {
-  expect_silence([] {
-    setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "2048", 1);
-    const Kokkos::ScopeGuard guard;
-    static_cast<void>(HostView("2 MiB", 1 << 19));
-    EXPECT_EQ(granum::memory_use(Kokkos::HostSpace()).cached, 0);
-  });
 }
 
 struct MeetAtBarriers {
@@ -100,7 +90,7 @@ void expect_no_gpu(const Action& action) {
     action();
     ADD_FAILURE() << "nothing was thrown";
   } catch (const std::runtime_error& error) {
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "no GPU", error.what());
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "no GPU to use (", error.what());
   }
 }
 

@@ -114,4 +114,21 @@ TEST_EVERY_SPACE(Realloc, ReleasesFirst) {
   EXPECT_EQ(events, "-view+view");
 }
 
+TEST_EVERY_SPACE(Resize, AnUnallocatedViewHasNoSizeWhateverItsExtents) {
+  const Kokkos::View<double[2][3], Exec> fixed;
+  EXPECT_EQ(fixed.size(), 0U);
+  EXPECT_EQ(fixed.span(), 6U);
+  EXPECT_TRUE(fixed.empty() && fixed.span_is_contiguous());
+  EXPECT_EQ((Kokkos::View<double, Exec>().size()), 0U);
+}
+
+TEST(Resize, ReallocToTheSameExtentsResetsClassElementsInPlace) {
+  Kokkos::View<std::string*, Kokkos::HostSpace> words("words", 3);
+  const auto copy = words;
+  words(1) = "a string too long to be stored inline";
+  Kokkos::realloc(words, 3);
+  EXPECT_EQ(copy.data(), words.data());
+  EXPECT_EQ(copy(1), "");
+}
+
 }  // namespace

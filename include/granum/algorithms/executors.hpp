@@ -166,7 +166,7 @@ struct OnTeam {
 
   template <class Functor, class T>
   KOKKOS_FUNCTION void scan(Index n, const Functor& functor, T& total) const {
-    Kokkos::parallel_scan(Kokkos::TeamVectorRange(team, n), functor, total);
+    detail::scan_nested(Kokkos::TeamVectorRange(team, n), functor, functor, total);
   }
 
   template <class To, class From>

@@ -184,9 +184,10 @@ KOKKOS_FUNCTION auto remove_copy_if(const auto& on, const auto& in, const auto& 
 KOKKOS_FUNCTION auto remove_copy(const auto& on, const auto& in, const auto& out, const auto& value) {
   return algo::remove_copy_if(on, in, out, equals(value));
 }
-template <class Equal = EqualTo>
-KOKKOS_FUNCTION auto unique_copy(const auto& on, const auto& in, const auto& out, const Equal& equal = {}) {
-  return copy_kept(on, in, out, run_starts(in.first, equal));
+// Unlike std, Kokkos keeps the last of each run of equal elements.
+template <class It, class Equal = EqualTo>
+KOKKOS_FUNCTION auto unique_copy(const auto& on, const Range<It>& in, const auto& out, const Equal& equal = {}) {
+  return copy_kept(on, in, out, RunEnds<It, Equal>{in.first, in.size, equal});
 }
 
 KOKKOS_FUNCTION auto remove_if(const auto& on, const auto& in, const auto& test) {
@@ -195,9 +196,28 @@ KOKKOS_FUNCTION auto remove_if(const auto& on, const auto& in, const auto& test)
 KOKKOS_FUNCTION auto remove(const auto& on, const auto& in, const auto& value) {
   return algo::remove_if(on, in, equals(value));
 }
-template <class Equal = EqualTo>
-KOKKOS_FUNCTION auto unique(const auto& on, const auto& in, const Equal& equal = {}) {
-  return in.first + on.compact(in.size, in.first, run_starts(in.first, equal));
+template <class On, class It, class Equal = EqualTo>
+KOKKOS_FUNCTION auto unique(const On& on, const Range<It>& in, const Equal& equal = {}) {
+  return in.first + on.compact(in.size, in.first, RunEnds<It, Equal>{in.first, in.size, equal});
+}
+// A team's keeps the first instead, and compares each element with the last one that it kept. That takes one thread,
+// unless equality is known to be transitive.
+template <class Team, class It, class Equal = EqualTo>
+KOKKOS_FUNCTION auto unique(const OnTeam<Team>& on, const Range<It>& in, const Equal& equal = {}) {
+  if constexpr (std::is_same_v<Equal, EqualTo>) {
+    return in.first + on.compact(in.size, in.first, run_starts(in.first, equal));
+  } else {
+    Index kept = 0;
+    const auto serially = [&](Index& count) {
+      for (Index i = 0; i < in.size; ++i) {
+        if (count > 0 && equal(in.first[count - 1], in.first[i])) continue;
+        if (count != i) in.first[count] = moved(in.first)[i];
+        ++count;
+      }
+    };
+    Kokkos::single(Kokkos::PerTeam(on.team), serially, kept);
+    return in.first + kept;
+  }
 }
 
 template <class Passed, class Failed>

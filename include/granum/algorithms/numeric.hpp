@@ -23,8 +23,28 @@ KOKKOS_FUNCTION auto transform_reduce(const auto& on, const auto& a, const auto&
                                       const auto& function) {
   return fold_onto(on, a.size, mapped(function, a.first, input(on, b, a.size)), init, join);
 }
-KOKKOS_FUNCTION auto transform_reduce(const auto& on, const auto& a, const auto& b, const auto& init) {
-  return algo::transform_reduce(on, a, b, init, Plus(), Times());
+
+// Converts both operands first, where they are numbers.
+template <class T, class Operation>
+struct ComputedAs {
+  template <class A, class B>
+  KOKKOS_FUNCTION auto operator()(const A& a, const B& b) const {
+    if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<A> && std::is_arithmetic_v<B>)
+      return Operation()(static_cast<T>(a), static_cast<T>(b));
+    else
+      return Operation()(a, b);
+  }
+};
+
+// The type that holds both, where they are numbers, and otherwise the first.
+template <class A, class B>
+using Wider = typename std::conditional_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>, std::common_type<A, B>,
+                                          std::type_identity<A>>::type;
+
+// Unlike std, Kokkos multiplies in the type of `init`.
+template <class T>
+KOKKOS_FUNCTION auto transform_reduce(const auto& on, const auto& a, const auto& b, const T& init) {
+  return algo::transform_reduce(on, a, b, init, Plus(), ComputedAs<T, Times>());
 }
 
 struct AtZero {
@@ -89,10 +109,12 @@ KOKKOS_FUNCTION auto inclusive_scan(const auto& on, const Range<It>& in, const a
                                     const Init&... init) {
   return scan_through<typename It::value_type>(on, in, in.first, out, join, init...);
 }
-KOKKOS_FUNCTION auto transform_inclusive_scan(const auto& on, const auto& in, const auto& out, const auto& join,
+// Unlike std, Kokkos sums in the type of the elements, so a narrower transformed item must not set the width.
+template <class It>
+KOKKOS_FUNCTION auto transform_inclusive_scan(const auto& on, const Range<It>& in, const auto& out, const auto& join,
                                               const auto& function, const auto&... init) {
   const auto items = mapped(function, in.first);
-  return scan_through<ItemOf<decltype(items)>>(on, in, items, out, join, init...);
+  return scan_through<Wider<ItemOf<decltype(items)>, typename It::value_type>>(on, in, items, out, join, init...);
 }
 
 template <class Join = Plus>
@@ -114,9 +136,9 @@ struct Differences {
   Subtract subtract;
 };
 
-template <class It, class Subtract = Minus>
+template <class It, class Subtract>
 KOKKOS_FUNCTION auto adjacent_difference(const auto& on, const Range<It>& in, const auto& out,
-                                         const Subtract& subtract = {}) {
+                                         const Subtract& subtract) {
   const auto to = output_like(on, in, out);
   const Differences<typename decltype(to)::value_type, It, Subtract> differences{in.first, subtract};
   if (Footprint(in.first, in.size).overlap(Footprint(to, in.size)) == Overlap::exact)
@@ -124,6 +146,12 @@ KOKKOS_FUNCTION auto adjacent_difference(const auto& on, const Range<It>& in, co
   else
     on.assign(in.size, to, differences);
   return to + in.size;
+}
+// Unlike std, Kokkos lets a wider destination keep a difference from overflowing.
+template <class It>
+KOKKOS_FUNCTION auto adjacent_difference(const auto& on, const Range<It>& in, const auto& out) {
+  using T = Wider<typename It::value_type, typename decltype(start_of(on, out))::value_type>;
+  return algo::adjacent_difference(on, in, out, ComputedAs<T, Minus>());
 }
 
 }  // namespace granum::detail::algo

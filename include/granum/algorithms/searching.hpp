@@ -2,6 +2,7 @@
 #pragma once
 
 #include <granum/algorithms/ranges.hpp>
+#include <granum/base/numeric_traits.hpp>
 #include <granum/base/pair.hpp>
 
 namespace granum::detail::algo {
@@ -172,9 +173,18 @@ struct Candidate {
   }
 };
 
+template <class T>
+KOKKOS_FUNCTION bool is_nan([[maybe_unused]] const T& value) {
+  if constexpr (requires { Kokkos::Experimental::quiet_NaN<T>::value; })
+    return value != value;
+  else
+    return false;
+}
+
 enum class Wants { first_least, first_greatest, last_greatest };
 
-// Indices settle ties, so the order of the joins does not matter.
+// A NaN ties with everything, and loses to any number. Indices settle other ties, so the order of the joins does not
+// matter.
 template <class Compare, Wants... Wanted>
 struct MoreExtreme {
   template <class Best>
@@ -186,7 +196,8 @@ struct MoreExtreme {
 
   template <Wants W, class Best>
   KOKKOS_FUNCTION void keep(Best& best, const Best& other, int k) const {
-    const bool wins_tie = (other.index[k] < best.index[k]) != (W == Wants::last_greatest);
+    bool wins_tie = (other.index[k] < best.index[k]) != (W == Wants::last_greatest);
+    if (is_nan(best.value[k]) != is_nan(other.value[k])) wins_tie = is_nan(best.value[k]);
     const auto& low = W == Wants::first_least ? other.value[k] : best.value[k];
     const auto& high = W == Wants::first_least ? best.value[k] : other.value[k];
     if (wins_tie ? !static_cast<bool>(less(high, low)) : static_cast<bool>(less(low, high))) {

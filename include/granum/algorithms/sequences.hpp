@@ -153,4 +153,15 @@ KOKKOS_FUNCTION RunStarts<It, Equal> run_starts(const It& items, const Equal& eq
   return {items, equal};
 }
 
+// Whether an item is the last of a run of equal ones.
+template <class It, class Equal>
+struct RunEnds {
+  KOKKOS_FUNCTION bool operator[](Index i) const {
+    return i + 1 == size || !static_cast<bool>(equal(items[i], items[i + 1]));
+  }
+  It items;
+  Index size;
+  Equal equal;
+};
+
 }  // namespace granum::detail::algo

@@ -1,4 +1,4 @@
-// The GPU vendor's own sorts, where there are any: CUB's, on CUDA.
+// The GPU vendor's own radix sort, where there is one: CUB's, on CUDA.
 #pragma once
 
 #include <granum/runtime/gpu.hpp>
@@ -6,7 +6,6 @@
 #include <granum/space/spaces.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA) && defined(__CUDACC__)
-#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
 namespace granum::detail::gpu {
@@ -60,17 +59,6 @@ void vendor_radix_sort(const Kokkos::Cuda& exec, Key* keys, Payload* payload, st
   key_arrays.bring_home(exec, count);
 }
 
-template <class Key, class Payload, class Compare>
-void vendor_merge_sort(const Kokkos::Cuda& exec, Key* keys, Payload* payload, std::size_t count,
-                       const Compare& compare) {
-  run_cub(exec, [&](void* work, std::size_t& bytes) {
-    if constexpr (std::is_empty_v<Payload>)
-      return cub::DeviceMergeSort::StableSortKeys(work, bytes, keys, count, compare, exec.cuda_stream());
-    else
-      return cub::DeviceMergeSort::StableSortPairs(work, bytes, keys, payload, count, compare, exec.cuda_stream());
-  });
-}
-
 }  // namespace granum::detail::gpu
 #else
 namespace granum::detail::gpu {
@@ -78,7 +66,6 @@ namespace granum::detail::gpu {
 inline constexpr bool has_vendor_sort = false;
 // Named only in discarded branches.
 void vendor_radix_sort(const auto&...);
-void vendor_merge_sort(const auto&...);
 
 }  // namespace granum::detail::gpu
 #endif

@@ -16,11 +16,13 @@
 
 #ifdef KOKKOS_ENABLE_CHECKED
 #define GRANUM_IF_CHECKED(...) __VA_ARGS__
-// For hot code that touches none of the program's data. What it calls is still watched, unless it is always inlined.
+// For hot code that touches none of the program's data. It must call none of the program's code either, which the
+// compiler might inline into it.
 #define GRANUM_UNWATCHED __attribute__((no_sanitize("thread")))
 #ifdef GRANUM_THREAD_SANITIZER
-// The compiler counts on ThreadSanitizer to intercept these. This sends only this file's calls to our own.
-asm(".set memcpy, __tsan_memcpy\n.set memmove, __tsan_memmove\n.set memset, __tsan_memset");
+#include <granum/base/checked_copies.hpp>
+#elif !defined(GRANUM_BUILDING_LIBRARY)
+#error "Checked would not see this file: link its target to Kokkos::kokkos, or give it the flags in docs/checked.md"
 #endif
 #else
 #define GRANUM_IF_CHECKED(...)
@@ -77,7 +79,7 @@ void require_written(const void* address, std::size_t bytes) noexcept;
 
 // From now on, reading an element of this side of a DualView is a finding, until something writes that element.
 void mark_outdated(const Operand& side) noexcept;
-// Ends that for the whole allocation that holds `address`.
+// Ends that for the whole allocation that holds `address`, in a time that follows what was marked.
 void mark_current(const void* address) noexcept;
 
 // The label of the allocation that holds `address`.

@@ -114,16 +114,12 @@ class DynamicView : public granum::detail::Facade<DynamicView<DataType, Properti
     }
   }
 
-  // Copies a chunk at a time. A View may be longer than the DynamicView, and its other elements are left alone.
+  // Copies a chunk at a time. As in Kokkos, the lengths may differ, and the shorter one counts.
   template <class To, class From, class... Exec>
   static void impl_copy(To& to, const From& from, const Exec&... exec) {
     using granum::detail::ViewOrContainer;
     static_assert(ViewOrContainer<To>, "deep_copy: a DynamicView cannot be copied into a scalar");
-    const std::size_t n = granum::detail::Container<To> ? size_or(to, 0) : size_or(from, 0);
-    if (size_or(to, n) < n || size_or(from, n) < n || (granum::detail::Container<From> && size_or(from, n) != n))
-      if constexpr (ViewOrContainer<From>)
-        granum::detail::raise("deep_copy: \"%s\" has %zu elements but \"%s\" has %zu; resize one first",
-                              to.label().c_str(), to.size(), from.label().c_str(), from.size());
+    const std::size_t n = Kokkos::min(size_or(to, SIZE_MAX), size_or(from, SIZE_MAX));
     const std::size_t step = Kokkos::min(run_length(to), run_length(from));
     for (std::size_t first = 0; first < n; first += step) {
       const std::size_t count = Kokkos::min(step, n - first);

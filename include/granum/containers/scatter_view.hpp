@@ -119,7 +119,7 @@ struct FoldCopies {
   bool into_first;
 };
 
-// Atomics on one cache line take turns, so on a GPU the blocks spread over this many copies of a small View.
+// Atomics on one cache line take turns, so a GPU's blocks spread over this many copies of a small Duplicated View.
 inline constexpr unsigned gpu_scatter_copies = 32;
 inline constexpr std::size_t largest_spread_bytes = std::size_t{32} << 10;
 
@@ -127,7 +127,7 @@ inline constexpr std::size_t largest_spread_bytes = std::size_t{32} << 10;
 
 namespace Kokkos::Experimental {
 
-// A Duplicated one owns all its copies. The first copy of a NonDuplicated one is the View that it was made from.
+// A Duplicated one owns all its copies. A NonDuplicated one updates the View that it was made from.
 template <class DataType, class Layout = DefaultExecutionSpace::array_layout, class Space = DefaultExecutionSpace,
           class Op = ScatterSum, class Duplication = granum::detail::UsualDuplication<typename Space::execution_space>,
           class Contribution = granum::detail::UsualContribution<typename Space::execution_space, Duplication>>
@@ -146,9 +146,9 @@ class ScatterView {
   ScatterView() = default;
 
   template <class D, class... P>
-  ScatterView(const View<D, P...>& view) : ScatterView(granum::detail::Options<>(), view, false) {}
+  ScatterView(const View<D, P...>& view) : ScatterView(granum::detail::Options<>(), view) {}
   template <class D, class... P>
-  ScatterView(const execution_space& exec, const View<D, P...>& view) : ScatterView(view_alloc(exec), view, false) {}
+  ScatterView(const execution_space& exec, const View<D, P...>& view) : ScatterView(view_alloc(exec), view) {}
 
   template <granum::detail::IndexArgument... Extents>
   ScatterView(const std::string& label, Extents... extents) : ScatterView(view_alloc(label), extents...) {}
@@ -157,16 +157,14 @@ class ScatterView {
     allocate(options, options.label, original_view_type::impl_layout(extents...));
   }
 
-  // With `spreads`, a small NonDuplicated View on a GPU gets further copies, which `contribute` empties into it.
   template <granum::detail::OptionsArgument Options, class D, class... P>
-  ScatterView(const Options& options, const View<D, P...>& view, bool spreads) {
+  ScatterView([[maybe_unused]] const Options& options, const View<D, P...>& view) {
     if constexpr (duplicated) {
       Layout layout = original_view_type::impl_layout();
       for (int r = 0; r != View<D, P...>::dimension::rank; ++r) layout.dimension[r] = view.extent(r);
       allocate(options, "Kokkos::ScatterView::duplicated_" + view.label(), layout);
     } else {
       first_ = view;
-      if (on_gpu && spreads) allocate_others(options);
     }
   }
 
@@ -183,7 +181,7 @@ class ScatterView {
     // A GPU's threads share the copies.
     granum::detail::ScatterAccess<Copy, Op, std::is_same_v<Chosen, ScatterAtomic> || (on_gpu && duplicated)> mine{
         first_};
-    if constexpr (on_gpu || duplicated)
+    if constexpr (duplicated)
       if (const unsigned copy = own_copy(); copy != 0) mine.copy.assign_data(others_.data() + (copy - 1) * pitch_);
     return mine;
   }
@@ -197,12 +195,13 @@ class ScatterView {
     const bool into_first = to.data() == first_.data();
     if (into_first && copies_ == 1) return;
     for (int r = 0; r != original_view_type::dimension::rank; ++r)
-      if (to.extent(r) != first_.extent(r))
+      if (to.extent(r) < first_.extent(r))
         raise("contribute: \"%s\" has extent %zu in dimension %d but ScatterView \"%s\" has %zu; resize one first",
               to.label().c_str(), to.extent(r), r, first_.label().c_str(), first_.extent(r));
     const bool first_fastest = is_first_fastest(first_);
-    const FoldCopies<T, Op> fold{{to, first_fastest}, {first_, first_fastest}, others_.data(), copies_ - 1, pitch_,
-                                 into_first};
+    const auto covered = common_part(to, std::make_integer_sequence<int, original_view_type::dimension::rank>());
+    const FoldCopies<T, Op> fold{
+        {covered, first_fastest}, {first_, first_fastest}, others_.data(), copies_ - 1, pitch_, into_first};
     parallel_for("Kokkos::ScatterView::contribute", RangePolicy<execution_space>(exec, 0, fold.to.size()), fold);
   }
   template <class D, class... P>
@@ -247,6 +246,11 @@ class ScatterView {
 
   static T identity() { return Op::template impl_identity<T>(); }
 
+  template <class V, int... R>
+  auto common_part(const V& larger, std::integer_sequence<int, R...>) const {
+    return Kokkos::subview(larger, pair<std::size_t, std::size_t>(0, first_.extent(R))...);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION unsigned own_copy() const {
     unsigned copy = 0;
     if constexpr (on_gpu) {
@@ -254,7 +258,7 @@ class ScatterView {
       KOKKOS_IF_ON_DEVICE((copy = granum::detail::gpu::block() & (copies_ - 1);))
 #endif
     } else {
-      KOKKOS_IF_ON_HOST((copy = granum::detail::global_worker_rank();))
+      copy = execution_space::impl_hardware_thread_id();
       if (copy >= copies_)
         granum::detail::fail_anywhere(
             "ScatterView: thread %u has none of the %u copies; run the kernel on the "
@@ -337,9 +341,7 @@ auto create_scatter_view(const View<D, P...>& view) {
   using Exec = typename V::execution_space;
   using Copies = std::conditional_t<std::is_void_v<Duplication>, UsualDuplication<Exec>, Duplication>;
   using Updates = std::conditional_t<std::is_void_v<Contribution>, UsualContribution<Exec, Copies>, Contribution>;
-  // Whoever asks for NonDuplicated by name may skip `contribute`, so only the library's own choice spreads.
-  return ScatterView<D, typename V::array_layout, typename V::device_type, Op, Copies, Updates>(
-      Options<>(), view, std::is_void_v<Duplication>);
+  return ScatterView<D, typename V::array_layout, typename V::device_type, Op, Copies, Updates>(view);
 }
 template <class Op, class D, class... P>
 auto create_scatter_view(Op, const View<D, P...>& view) {

@@ -75,7 +75,9 @@ enum class Level { thread, vector, team_vector };
 //   store<OnGpu>(value*)                       writes the results that are the GPU's to write, or else the rest
 //   store_all(value*)
 //   waits()                                    whether the host needs the value before the call returns
-//   interleaves                                whether independent accumulators would shorten a dependency chain
+//   is_several                                 whether it stands for more than one result argument
+//   splits                                     whether independent accumulators would shorten a dependency chain
+//   rounds                                     whether the result depends on which terms share an accumulator
 
 // Whether it pays to compile a kernel's body more than once. Light kernels have small functors.
 template <class Functor>

@@ -18,7 +18,7 @@ struct Addition {
 template <class Operation>
 KOKKOS_FORCEINLINE_FUNCTION typename Operation::value_type identity_of(const Operation& operation) {
   auto value = typename Operation::value_type();
-  if constexpr (requires { operation.init(value); }) operation.init(value);
+  operation.init(value);
   return value;
 }
 

@@ -102,7 +102,7 @@ class GraphNodeRef {
 
   // Makes a node of what the functor queues on the instance's stream.
   template <class Functor>
-    requires requires(const Exec& exec) { exec.cuda_stream(); }
+    requires(Exec::impl_on_gpu)
   GraphNodeRef cuda_capture(const Exec& exec, Functor&& functor) const {
     return append(Work::Kind::capture, exec, [exec, body = std::forward<Functor>(functor)] { body(exec); });
   }
@@ -168,7 +168,8 @@ class Graph {
   using graph = Graph;
   using root_t = GraphNodeRef<Exec>;
 
-  Graph(const Exec& exec = Exec()) : exec_(exec), state_(granum::detail::GraphState::make(exec.impl_executor())) {}
+  Graph(const Exec& exec = Exec())
+      : exec_(exec), state_(granum::detail::GraphState::make(exec.impl_executor().backend, exec.impl_instance())) {}
 
   const Exec& get_execution_space() const { return exec_; }
   root_t root_node() const { return {state_, 0, exec_}; }

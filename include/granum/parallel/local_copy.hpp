@@ -37,11 +37,23 @@ KOKKOS_FORCEINLINE_FUNCTION decltype(auto) element_at(T* element) {
     return *element;
 }
 
-// Any strides, any types. Consecutive numbers are adjacent in `to` where its layout says which dimension that is.
+// Whether the first dimension is the one whose elements are adjacent.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION bool starts_with_fastest(const V& view) {
+  return V::traits::rank > 1 && view.stride(0) < view.stride(V::traits::rank - 1);
+}
+
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION bool spans_cross(const To& to, const From& from) {
+  const std::size_t to_bytes = to.span() * sizeof(*to.data());
+  const auto apart = reinterpret_cast<std::uintptr_t>(to.data()) - reinterpret_cast<std::uintptr_t>(from.data());
+  return apart + to_bytes - 1 < to_bytes + from.span() * sizeof(*from.data()) - 1;
+}
+
+// Any strides, any types.
 template <class Team, class To, class From>
-KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From& from) {
+KOKKOS_FUNCTION void copy_elementwise(const Team& team, const To& to, const From& from, bool first_fastest) {
   constexpr int rank = To::traits::rank;
-  const bool first_fastest = rank > 1 && to.stride(0) < to.stride(rank - 1);
   team.template impl_for<Level::team_vector>(std::size_t{0}, to.size(), [&](std::size_t number) {
     auto* target = to.data();
     const auto* source = from.data();
@@ -74,7 +86,11 @@ struct alignas(16) [[gnu::may_alias]] Quad {
   std::uint32_t word[4];
 };
 
-#ifdef GRANUM_DEVICE_PASS
+#ifndef GRANUM_DEVICE_PASS
+inline constexpr bool runs_may_overlap = true;
+#else
+inline constexpr bool runs_may_overlap = false;
+
 // Sets to[i] = from[Fill ? 0 : i] for the calling thread's share of [0, count).
 template <bool Fill, bool InTeam>
 KOKKOS_FORCEINLINE_FUNCTION void copy_quads(Quad* to, const Quad* from, std::size_t count) {
@@ -146,15 +162,19 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_locally(const Team& team, const To& to, co
             r, wanted, given);
       same_order &= to.stride(r) == from.stride(r) || wanted == 1;
     }
+    const bool in_one_run = same_order && to.span_is_contiguous();
     if constexpr (moves_as_bytes<To> && moves_as_bytes<From> &&
                   std::is_same_v<typename To::value_type, typename From::non_const_value_type>)
-      if (same_order && to.span_is_contiguous()) return copy_run<false>(team, to.data(), from.data(), to.size());
-    copy_elementwise(team, to, from);
+      if (in_one_run && (runs_may_overlap || !spans_cross(to, from)))
+        return copy_run<false>(team, to.data(), from.data(), to.size());
+    // Whether a shift within one array comes out right depends on the order, so it gets the one that Kokkos has.
+    const bool keeps_order = !in_one_run && spans_cross(to, from);
+    copy_elementwise(team, to, from, keeps_order ? !std::is_same_v<Team, Alone> : starts_with_fastest(to));
   } else {
     const typename To::value_type& value = from;
     if constexpr (moves_as_bytes<To>)
       if (to.span_is_contiguous()) return copy_run<true>(team, to.data(), &value, to.size());
-    copy_elementwise(team, to, Everywhere<typename To::value_type>{value});
+    copy_elementwise(team, to, Everywhere<typename To::value_type>{value}, starts_with_fastest(to));
   }
 }
 

@@ -7,28 +7,34 @@
 
 namespace granum::detail {
 
-// A result argument as an operation with a place for the total.
-template <class Functor, class T>
-struct NestedResult {
+// A functor's or reducer's hooks as an operation for a team's collectives.
+template <class Owner, class T>
+struct NestedOperation {
   using value_type = T;
-  using Operation = FunctorOperation<Functor, void, T, false>;
+  using Operation = FunctorOperation<Owner, void, T, false>;
 
-  KOKKOS_FUNCTION void init(T& value) const { Operation().init(functor, value); }
-  KOKKOS_FUNCTION void join(T& into, T& from) const { Operation().join(functor, into, from); }
-  KOKKOS_FUNCTION void final(T& value) const { Operation().final(functor, value); }
+  KOKKOS_FUNCTION void init(T& value) const { Operation().init(owner, value); }
+  KOKKOS_FUNCTION void join(T& into, T& from) const {
+    if constexpr (Kokkos::Reducer<Owner>)
+      owner.join(into, from);
+    else
+      Operation().join(owner, into, from);
+  }
+  KOKKOS_FUNCTION void final(T& value) const { Operation().final(owner, value); }
 
-  const Functor& functor;
+  const Owner& owner;
 };
 
+// That of a reducer, or else the functor's. Pass Absent for a functor whose hooks take no part.
 template <class Value, class Functor, class Argument>
-KOKKOS_FORCEINLINE_FUNCTION decltype(auto) nested_operation([[maybe_unused]] const Functor& functor,
-                                                            [[maybe_unused]] const Argument& argument) {
+KOKKOS_FORCEINLINE_FUNCTION auto nested_operation([[maybe_unused]] const Functor& functor,
+                                                  [[maybe_unused]] const Argument& argument) {
   if constexpr (Kokkos::Reducer<Argument>)
-    return argument;
+    return NestedOperation<Argument, Value>{argument};
   else if constexpr (FunctorOperation<Functor, void, Value, false>::is_sum)
     return Addition<Value>();
   else
-    return NestedResult<Functor, Value>{functor};
+    return NestedOperation<Functor, Value>{functor};
 }
 
 template <class Argument>
@@ -52,15 +58,30 @@ KOKKOS_FORCEINLINE_FUNCTION void finish_nested(const Member& member, const Opera
   place = value;
 }
 
-template <class Policy, class Functor, int... P, class... Arguments>
-KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Policy& policy, const Functor& functor,
+template <class Policy, class Functor, class Owner, int... P, class... Arguments>
+KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Policy& policy, const Functor& functor, const Owner& hooks,
                                                std::integer_sequence<int, P...>, Arguments&... arguments) {
   Slots<std::integer_sequence<int, P...>, NestedValue<Arguments>...> values{
-      {identity_of(nested_operation<NestedValue<Arguments>>(functor, arguments))}...};
+      {identity_of(nested_operation<NestedValue<Arguments>>(hooks, arguments))}...};
   policy.for_each(functor, slot<P>(values)...);
-  (finish_nested<Policy::level>(policy.member, nested_operation<NestedValue<Arguments>>(functor, arguments),
+  (finish_nested<Policy::level>(policy.member, nested_operation<NestedValue<Arguments>>(hooks, arguments),
                                 slot<P>(values), nested_place(arguments)),
    ...);
+}
+
+template <Level L, class Index, class Member, class Functor, class Owner, class Total>
+KOKKOS_FUNCTION void scan_nested(const NestedRange<L, Index, Member>& range, const Functor& functor, const Owner& hooks,
+                                 Total& total) {
+  using Value = ValueTypeOf<Functor, void, true, NestedValue<Total>>;
+  static_assert(FitsTotal<Value, NestedValue<Total>>,
+                "parallel_scan: the total's type cannot hold the scanned values; give it their type");
+  nested_place(total) =
+      range.member.template impl_scan<L>(range.start, range.end, functor, nested_operation<Value>(hooks, total));
+  // Programs read what the final pass wrote without a barrier of their own.
+  if constexpr (L == Level::vector)
+    range.member.impl_sync_lanes();
+  else
+    range.member.team_barrier();
 }
 
 }  // namespace granum::detail
@@ -78,23 +99,18 @@ template <granum::detail::NestedPolicy Policy, class Functor, class... Results>
 KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Policy& policy, const Functor& functor, Results&&... results) {
   static_assert(sizeof...(Results) > 0 && (granum::detail::LastingResult<Results> && ...),
                 "parallel_reduce: a nested reduction needs a variable, a View or a reducer for each result");
-  granum::detail::reduce_nested(policy, functor, std::make_integer_sequence<int, sizeof...(Results)>(), results...);
+  constexpr auto positions = std::make_integer_sequence<int, sizeof...(Results)>();
+  if constexpr (sizeof...(Results) == 1)
+    granum::detail::reduce_nested(policy, functor, functor, positions, results...);
+  else
+    granum::detail::reduce_nested(policy, functor, granum::detail::Absent(), positions, results...);
 }
 
+// A sum, unless the total is a reducer. Kokkos takes no hooks from the functor of a nested scan.
 template <granum::detail::Level L, class Index, class Member, class Functor, class Total>
 KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, Member>& range, const Functor& functor,
                                    Total&& total) {
-  using namespace granum::detail;
-  using Value = ValueTypeOf<Functor, void, true, NestedValue<Total>>;
-  static_assert(FitsTotal<Value, NestedValue<Total>>,
-                "parallel_scan: the total's type cannot hold the scanned values; give it their type");
-  nested_place(total) =
-      range.member.template impl_scan<L>(range.start, range.end, functor, nested_operation<Value>(functor, total));
-  // Programs read what the final pass wrote without a barrier of their own.
-  if constexpr (L == Level::vector)
-    range.member.impl_sync_lanes();
-  else
-    range.member.team_barrier();
+  granum::detail::scan_nested(range, functor, granum::detail::Absent(), total);
 }
 
 template <granum::detail::Level L, class Index, class Member, class Functor>

@@ -1,6 +1,7 @@
 // Turns the result arguments of a reduction or scan into the one form that the engines take (see engine/forms.hpp).
 #pragma once
 
+#include <granum/parallel/hooks.hpp>
 #include <granum/policy/reducers.hpp>
 
 namespace granum::detail {
@@ -12,17 +13,28 @@ struct TypeList {};
 template <class T, int>
 using Repeat = T;
 
-// An operation is init, join and final, each given the functor.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void add_partial(T& into, T& from) {
+  constexpr bool adds = requires { into += from; };
+  static_assert(adds,
+                "parallel_reduce, parallel_scan: the value has no +=, so the functor needs a const or static "
+                "`void join(T&, const T&)`, which takes the work tag first if there is one");
+  if constexpr (adds) into += from;
+}
+
+// An operation is init, join and final, each given the functor. It `commutes` if it is known to, and `rounds` if the
+// grouping of floating-point terms can change its result.
 template <class T>
 struct PlainSum {
   static constexpr bool commutes = true;
+  static constexpr bool rounds = true;
   template <class Functor>
   KOKKOS_FUNCTION void init(const Functor&, T& value) const {
     value = T();
   }
   template <class Functor>
   KOKKOS_FUNCTION void join(const Functor&, T& into, T& from) const {
-    into += from;
+    detail::add_partial(into, from);
   }
   template <class Functor>
   KOKKOS_FUNCTION void final(const Functor&, T&) const {}
@@ -31,11 +43,13 @@ struct PlainSum {
 template <class R>
 struct ReducerOperation {
   using T = typename R::value_type;
+  using Own = Hooks<R, void, T>;
   static constexpr bool commutes = requires { requires std::is_same_v<typename R::impl_commutes, R>; };
+  static constexpr bool rounds = !requires { requires R::impl_is_exact; };
 
   template <class Functor>
   KOKKOS_FUNCTION void init(const Functor&, T& value) const {
-    if constexpr (requires { reducer.init(value); })
+    if constexpr (Own::Init::exists)
       reducer.init(value);
     else
       value = T();
@@ -46,43 +60,22 @@ struct ReducerOperation {
   }
   template <class Functor>
   KOKKOS_FUNCTION void final(const Functor&, [[maybe_unused]] T& value) const {
-    if constexpr (requires { reducer.final(value); }) reducer.final(value);
+    if constexpr (Own::Final::exists) reducer.final(value);
   }
 
   R reducer;
 };
 
-// Calls a functor's own init, join or final, with the work tag if it takes one. `exists` tells whether it has any.
-#define GRANUM_FUNCTOR_HOOK(Name, member)                                                                     \
-  template <class Functor, class Tag, class... Args>                                                          \
-  struct Name {                                                                                               \
-    static constexpr bool tagged = requires(const Functor& f, Args... args) { f.member(Tag{}, args...); };    \
-    static constexpr bool exists = tagged || requires(const Functor& f, Args... args) { f.member(args...); }; \
-    KOKKOS_FUNCTION static void call(const Functor& f, Args... args) {                                        \
-      if constexpr (tagged)                                                                                   \
-        f.member(Tag{}, args...);                                                                             \
-      else                                                                                                    \
-        f.member(args...);                                                                                    \
-    }                                                                                                         \
-  };
-GRANUM_FUNCTOR_HOOK(InitHook, init)
-GRANUM_FUNCTOR_HOOK(JoinHook, join)
-GRANUM_FUNCTOR_HOOK(FinalHook, final)
-#undef GRANUM_FUNCTOR_HOOK
-
 // The functor's own operation, on a T& or, for an array, a T*. What the functor leaves out is as in a sum.
 template <class Functor, class Tag, class T, bool IsArray>
 struct FunctorOperation {
-  using Argument = std::conditional_t<IsArray, T*, T&>;
-  using Init = InitHook<Functor, Tag, Argument>;
-  using Join = JoinHook<Functor, Tag, Argument, Argument>;
-  using Final = FinalHook<Functor, Tag, Argument>;
+  using Argument = HookArgument<T, IsArray>;
+  using Init = typename Hooks<Functor, Tag, T, IsArray>::Init;
+  using Join = typename Hooks<Functor, Tag, T, IsArray>::Join;
+  using Final = typename Hooks<Functor, Tag, T, IsArray>::Final;
   static constexpr bool commutes = false;
+  static constexpr bool rounds = true;
   static constexpr bool is_sum = !IsArray && !Init::exists && !Join::exists && !Final::exists;
-  static_assert(Join::exists || !(
-                                    requires(Functor& f, Argument a) { f.join(a, a); } ||
-                                    requires(Functor& f, Argument a) { f.join(Tag{}, a, a); }),
-                "parallel_reduce, parallel_scan: the functor's join is not const; make it const or static");
 
   KOKKOS_FUNCTION void init(const Functor& functor, Argument value) const {
     if constexpr (Init::exists)
@@ -96,9 +89,10 @@ struct FunctorOperation {
     if constexpr (Join::exists)
       Join::call(functor, into, from);
     else if constexpr (IsArray)
-      for (std::size_t i = 0; i < static_cast<std::size_t>(functor.value_count); ++i) into[i] += from[i];
+      for (std::size_t i = 0; i < static_cast<std::size_t>(functor.value_count); ++i)
+        detail::add_partial(into[i], from[i]);
     else
-      into += from;
+      detail::add_partial(into, from);
   }
   KOKKOS_FUNCTION void final([[maybe_unused]] const Functor& functor, [[maybe_unused]] Argument value) const {
     if constexpr (Final::exists) Final::call(functor, value);
@@ -118,12 +112,14 @@ struct Destination {
 template <class Operation, class Value, bool IsArray = false, class Stored = Value>
 struct Result {
   using value_type = Value;
-  using Argument = std::conditional_t<IsArray, Value*, Value&>;
+  using Argument = HookArgument<Value, IsArray>;
   using Arguments = TypeList<Argument>;
   static constexpr bool is_array = IsArray;
+  static constexpr bool is_several = false;
   static constexpr bool commutes = Operation::commutes && std::is_arithmetic_v<Value>;
   // Integer loops vectorize as they are.
-  static constexpr bool interleaves = commutes && std::is_floating_point_v<Value>;
+  static constexpr bool splits = commutes && std::is_floating_point_v<Value>;
+  static constexpr bool rounds = Operation::rounds && std::is_floating_point_v<Value>;
 
   KOKKOS_FUNCTION std::size_t count() const { return IsArray ? length : 1; }
   bool waits() const { return destination.waits; }
@@ -191,7 +187,9 @@ struct Several<std::integer_sequence<int, P...>, Results...> {
   using value_type = Slots<std::integer_sequence<int, P...>, typename Results::value_type...>;
   using Arguments = TypeList<typename Results::value_type&...>;
   static constexpr bool is_array = false;
-  static constexpr bool interleaves = (Results::commutes && ...) && (Results::interleaves || ...);
+  static constexpr bool is_several = true;
+  static constexpr bool splits = (Results::commutes && ...) && (Results::splits || ...);
+  static constexpr bool rounds = (Results::rounds || ...);
 
   KOKKOS_FUNCTION std::size_t count() const { return 1; }
   bool waits() const { return (slot<P>(results).waits() || ...); }
@@ -238,7 +236,7 @@ auto destination_of(const V& view) {
       "parallel_reduce, parallel_scan: the result is in device memory, which a host execution space cannot write");
   static_assert(!std::is_const_v<typename V::value_type>,
                 "parallel_reduce, parallel_scan: the result's elements are const");
-  if (view.data() == nullptr && view.size() != 0)
+  if (view.data() == nullptr && view.span() != 0)
     fail("a reduction's result View has no memory; give it a label when you make it");
   constexpr bool on_gpu = Exec::impl_on_gpu && gpu_reaches(V::memory_space::impl_kind);
   using T = typename V::non_const_value_type;

@@ -38,7 +38,8 @@ class UniqueToken {
 #ifdef GRANUM_HAS_GPU
     KOKKOS_IF_ON_DEVICE((token = granum::detail::gpu::hardware_thread();))
 #endif
-    KOKKOS_IF_ON_HOST((token = global ? granum::detail::global_worker_rank() : granum::detail::worker_rank();))
+    if constexpr (!std::is_same_v<Exec, Serial>)
+      KOKKOS_IF_ON_HOST((token = global ? granum::detail::global_worker_rank() : granum::detail::worker_rank();))
     if (taken_.data() == nullptr) {
       KOKKOS_IF_ON_HOST(
           (if (token >= static_cast<unsigned>(size_)) granum::detail::fail(

@@ -92,11 +92,12 @@ struct LastLocScalar {
 };
 
 // A reducer whose value is one Scalar. The guides deduce it from a scalar or a View.
-#define GRANUM_SCALAR_REDUCER(Name, identity, joining)                                                         \
+#define GRANUM_SCALAR_REDUCER(Name, identity, exact, joining)                                                  \
   template <class Scalar, class Space = HostSpace>                                                             \
   struct Name : granum::detail::ReducerBase<Name<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {            \
     using value_type = std::remove_cv_t<Scalar>;                                                               \
     using Name::ReducerBase::ReducerBase;                                                                      \
+    static constexpr bool impl_is_exact = exact;                                                               \
     using impl_commutes = Name;                                                                                \
     KOKKOS_FUNCTION void init(value_type& value) const { value = reduction_identity<value_type>::identity(); } \
     KOKKOS_FUNCTION void join(value_type& into, const value_type& from) const { joining; }                     \
@@ -108,14 +109,14 @@ struct LastLocScalar {
   KOKKOS_DEDUCTION_GUIDE Name(const View<Scalar, P...>&)                                                       \
       -> Name<Scalar, typename ViewTraits<Scalar, P...>::memory_space>;
 
-GRANUM_SCALAR_REDUCER(Sum, sum, into += from)
-GRANUM_SCALAR_REDUCER(Prod, prod, into *= from)
-GRANUM_SCALAR_REDUCER(Min, min, if (from < into) into = from)
-GRANUM_SCALAR_REDUCER(Max, max, if (from > into) into = from)
-GRANUM_SCALAR_REDUCER(LAnd, land, into = into && from)
-GRANUM_SCALAR_REDUCER(LOr, lor, into = into || from)
-GRANUM_SCALAR_REDUCER(BAnd, band, into = into & from)
-GRANUM_SCALAR_REDUCER(BOr, bor, into = into | from)
+GRANUM_SCALAR_REDUCER(Sum, sum, false, into += from)
+GRANUM_SCALAR_REDUCER(Prod, prod, false, into *= from)
+GRANUM_SCALAR_REDUCER(Min, min, true, if (from < into) into = from)
+GRANUM_SCALAR_REDUCER(Max, max, true, if (from > into) into = from)
+GRANUM_SCALAR_REDUCER(LAnd, land, true, into = into && from)
+GRANUM_SCALAR_REDUCER(LOr, lor, true, into = into || from)
+GRANUM_SCALAR_REDUCER(BAnd, band, true, into = into & from)
+GRANUM_SCALAR_REDUCER(BOr, bor, true, into = into | from)
 #undef GRANUM_SCALAR_REDUCER
 
 // A reducer of one extreme and its location.

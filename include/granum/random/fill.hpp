@@ -34,7 +34,7 @@ template <bool OnGpu, class T, class Pool>
 struct FillRandom {
   KOKKOS_FUNCTION void operator()(int lane) const {
     // A lane asks for the state of its own number, so that a fill repeats from run to run.
-    auto generator = by_lane ? pool.impl_acquire(lane) : pool.get_state();
+    auto generator = Pool::impl_follows_threads ? pool.get_state() : pool.impl_acquire(lane);
     const std::size_t run = (elements.size() + lanes - 1) / lanes;
     std::size_t first = OnGpu ? lane : lane * run;
     const std::size_t last = OnGpu || first + run > elements.size() ? elements.size() : first + run;
@@ -53,7 +53,6 @@ struct FillRandom {
   T start;
   T end;
   std::size_t lanes;
-  bool by_lane;
 };
 
 }  // namespace granum::detail
@@ -73,7 +72,7 @@ void fill_random(const Exec& exec, const V& view, const Pool& pool, typename V::
   const int threads = Kokkos::min(concurrency(exec.impl_executor()), Kokkos::max(pool.get_num_states(), 1));
   const std::size_t lanes = Kokkos::min<std::size_t>(elements.size(), threads);
   parallel_for("Kokkos::fill_random", RangePolicy<Exec>(exec, 0, lanes),
-               FillRandom<Exec::impl_on_gpu, T, Pool>{elements, pool, start, end, lanes, pool.impl_locks()});
+               FillRandom<Exec::impl_on_gpu, T, Pool>{elements, pool, start, end, lanes});
 }
 
 template <ExecutionSpace Exec, class V, class Pool>

@@ -31,18 +31,17 @@ class Pool {
   Pool(std::uint64_t seed) : Pool(seed, usual_count()) {}
   Pool(std::uint64_t seed, std::uint64_t count) : Pool(seed, 0, count) {}
   Pool(std::uint64_t seed, std::uint64_t first_stream, std::uint64_t count)
-      : Pool(execution_space(), seed, first_stream, count) {
-    execution_space().fence("Kokkos::Random: the pool is ready for any instance");
-  }
+      : Pool(execution_space(), seed, first_stream, count) {}
   Pool(const execution_space& exec, std::uint64_t seed) : Pool(exec, seed, usual_count()) {}
   Pool(const execution_space& exec, std::uint64_t seed, std::uint64_t count) : Pool(exec, seed, 0, count) {}
   Pool(const execution_space& exec, std::uint64_t seed, std::uint64_t first_stream, std::uint64_t count)
-      : count_(static_cast<unsigned>(count)), locks_(on_gpu || count < usual_count()) {
+      : count_(static_cast<unsigned>(count)), slots_(on_gpu || count > usual_count() ? count_ : usual_count()) {
     if (count == 0 || count > Kokkos::finite_max_v<int>)
       raise("a random pool cannot have %zu states; ask for 1 to 2^31 - 1, or give only the seed", std::size_t{count});
-    words_ = Words(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "Kokkos::Random::states"), count * pitch);
-    Kokkos::parallel_for("Kokkos::Random::seed", Kokkos::RangePolicy<execution_space>(exec, 0, count),
+    words_ = Words(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "Kokkos::Random::states"), slots_ * pitch);
+    Kokkos::parallel_for("Kokkos::Random::seed", Kokkos::RangePolicy<execution_space>(exec, 0, slots_),
                          Seed{*this, seed, first_stream});
+    if constexpr (on_gpu) Kokkos::fence("Kokkos::Random: the pool is ready for any instance");
   }
 
   void init(std::uint64_t seed, std::uint64_t count) { *this = Pool(seed, count); }
@@ -52,7 +51,7 @@ class Pool {
 #ifdef GRANUM_HAS_GPU
     KOKKOS_IF_ON_DEVICE((thread = gpu::hardware_thread();))
 #endif
-    KOKKOS_IF_ON_HOST((thread = global_worker_rank();))
+    if constexpr (!std::is_same_v<execution_space, Kokkos::Serial>) KOKKOS_IF_ON_HOST((thread = global_worker_rank();))
     return impl_acquire(thread);
   }
 
@@ -75,29 +74,24 @@ class Pool {
 
   KOKKOS_FUNCTION int get_num_states() const { return static_cast<int>(count_); }
 
-  // Takes state `slot`, or the next one that is free. Without locks, `slot` must be the calling worker's number.
+  // On a GPU, takes state `slot` or the next one that is free. A host thread has a state of its own, and never waits.
   KOKKOS_FORCEINLINE_FUNCTION Generator impl_acquire(unsigned slot) const {
-    if (slot >= count_) [[unlikely]] {
-      if (!locks_)
+    if (slot >= slots_) [[unlikely]] {
+      if (!on_gpu || slots_ == 0)
         fail_anywhere(
             "get_state: thread %u uses a random pool of %u states; construct it with a seed, and with a "
             "state for each thread",
-            slot, count_);
-      slot %= count_;
+            slot, slots_);
+      slot %= slots_;
     }
-    if constexpr (!on_gpu)
-      if (!locks_) return load(slot);
-    for (;; slot = slot + 1 < count_ ? slot + 1 : 0) {
-      if constexpr (state_is_lock) {
-        const std::uint64_t state = Kokkos::atomic_exchange(&word(slot, 0), std::uint64_t{0});
-        if (state != 0) return {Engine{{state}}, slot};
-      } else {
-        std::uint64_t* const lock = &word(slot, Engine::words);
-        if (Kokkos::atomic_exchange(lock, std::uint64_t{1}) == 0 && load_acquire(lock) != 0) return load(slot);
-      }
-    }
+    if constexpr (on_gpu)
+      return lock_next_free(slot);
+    else
+      return load(slot);
   }
-  bool impl_locks() const { return locks_; }
+  // Whether get_state gives the threads of a host kernel different states without a lock.
+  static constexpr bool impl_follows_threads =
+      !execution_space::impl_on_gpu && !std::is_same_v<execution_space, Kokkos::Serial>;
 
   struct Seed;
 
@@ -110,13 +104,23 @@ class Pool {
   // Host threads must not share a pair of cache lines.
   static constexpr std::size_t pitch = on_gpu ? slot_words : (slot_words + 15) / 16 * 16;
 
-  static std::uint64_t usual_count() {
-    return std::conditional_t<on_gpu, execution_space, Kokkos::DefaultHostExecutionSpace>::concurrency();
-  }
+  static unsigned usual_count() { return execution_space::concurrency(); }
 
   // On a GPU, neighbouring threads' words lie side by side.
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t& word(std::size_t slot, std::size_t w) const {
     return words_(on_gpu ? w * count_ + slot : slot * pitch + w);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Generator lock_next_free(unsigned slot) const {
+    for (;; slot = slot + 1 < count_ ? slot + 1 : 0) {
+      if constexpr (state_is_lock) {
+        const std::uint64_t state = Kokkos::atomic_exchange(&word(slot, 0), std::uint64_t{0});
+        if (state != 0) return {Engine{{state}}, slot};
+      } else {
+        std::uint64_t* const lock = &word(slot, Engine::words);
+        if (Kokkos::atomic_exchange(lock, std::uint64_t{1}) == 0 && load_acquire(lock) != 0) return load(slot);
+      }
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Generator load(unsigned slot) const {
@@ -127,13 +131,15 @@ class Pool {
 
   Words words_;
   unsigned count_ = 0;
-  bool locks_ = false;
+  unsigned slots_ = 0;  // more than `count_` where that is too few for the host's threads
 };
 
 template <class Engine, class Generator, class Space>
 struct Pool<Engine, Generator, Space>::Seed {
   KOKKOS_FUNCTION void operator()(int slot) const {
-    pool.free_state({Engine::seeded(seed, first_stream + slot), static_cast<unsigned>(slot)});
+    // Extra states stay clear of the streams that the program may give to another pool.
+    const std::uint64_t stream = slot < pool.get_num_states() ? first_stream + slot : ~(first_stream << 20 | slot);
+    pool.free_state({Engine::seeded(seed, stream), static_cast<unsigned>(slot)});
   }
 
   Pool pool;

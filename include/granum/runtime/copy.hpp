@@ -68,7 +68,7 @@ struct Order {
 // Between spaces that cannot reach each other, a copy that is not one run of bytes throws unless `may_stage`.
 void copy_operands(Order order, const Operand& to, const Operand& from, ElementAction assign, bool may_stage);
 // `value` is one element in host memory.
-void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign);
+void fill_operand(Order order, const Operand& to, const void* value, ElementAction assign, bool sequential = false);
 
 // How a View's elements come to life and end.
 struct Lifetime {

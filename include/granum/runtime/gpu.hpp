@@ -21,13 +21,6 @@ struct TileCounts {
   std::uint32_t surplus;
 };
 
-// Where a kernel leaves a result that the host waits for.
-struct Mailbox {
-  void* value = nullptr;         // null if nobody waits
-  std::uint32_t* tag = nullptr;  // null if the host waits for the kernel's end instead
-  std::uint32_t stamp = 0;
-};
-
 // What the blocks of a reduction combine their results through.
 struct Combining {
   void* partials;
@@ -35,7 +28,7 @@ struct Combining {
   // For values too large for registers: one slot a thread, here or, if null, in shared memory.
   char* slots;
   std::size_t slot_bytes;
-  Mailbox mailbox;
+  void* mailbox;  // pinned memory for a result that the host waits for, or null
 };
 
 // The value that a reduction or scan carries.
@@ -52,9 +45,8 @@ struct ScanPlan {
   std::uint32_t log_items;  // each thread takes 2^log_items items
   std::uint32_t stamp;      // marks the status words that this launch wrote
   std::uint32_t* tickets;
-  std::uint32_t* finished_blocks;
   std::uint64_t* status;
-  Mailbox mailbox;
+  void* mailbox;
 };
 
 // The most items of a scan for one thread. A larger tile means fewer look-backs, but its items must stay in the L2
@@ -91,6 +83,7 @@ class OnDevice {
 
 struct Instance;
 struct KernelLimits;
+class Workspace;
 
 // One launch of one kernel: plan its shape, then run it. While it holds an instance's working memory or mailbox,
 // other host threads that need them wait.
@@ -108,7 +101,6 @@ class Launch {
   TeamPlan plan_league(const League& league, const ValueSize& value, Combining& combining);
   void plan(std::uint32_t blocks, std::uint32_t threads, std::size_t shared_bytes);
 
-  Mailbox reserve_mailbox(std::size_t bytes);
   // A copy in device memory that lasts as long as the kernel.
   const void* upload(const void* data, std::size_t bytes);
 
@@ -116,17 +108,18 @@ class Launch {
   void run(const void* driver, const void* functor);
   // Waits for the kernel, and returns what it left in the mailbox.
   const void* collect();
+  // Waits for the kernel, unless it is only being recorded for a graph.
+  void wait_unless_recorded();
 
  private:
-  enum class Memory { counters, status, partials, slots, scratch, functor };
-
   TileCounts plan_tiles(const Box& box, Axis* axes, std::uint32_t budget, std::uint32_t max_threads,
                         std::uint32_t steps, std::uint64_t tail_cells);
-  void plan_teams(const League& league, int most_wanted);
+  void plan_teams(const League& league, bool reduces);
   TeamPlan reserve_scratch(const League& league);
   Combining reserve_combining(const ValueSize& value, bool slots_in_shared);
-  char* reserve(Memory memory, std::size_t bytes);
-  void lock();
+  void* reserve_mailbox(std::size_t bytes);
+  Workspace& workspace();
+  bool is_recorded() const;
 
   Instance& instance_;
   std::string_view label_;
@@ -137,8 +130,7 @@ class Launch {
   std::uint32_t lanes_ = 1;
   std::uint32_t rows_ = 1;
   std::size_t shared_bytes_ = 0;
-  bool locked_ = false;
-  bool rings_ = true;
+  Workspace* workspace_ = nullptr;  // set once the launch holds the instance's lock
 };
 
 // A block of this many threads can launch whatever its registers.

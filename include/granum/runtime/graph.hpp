@@ -25,7 +25,7 @@ class GraphState {
  public:
   virtual ~GraphState() = default;
 
-  static std::shared_ptr<GraphState> make(Executor executor);
+  static std::shared_ptr<GraphState> make(Backend backend, const Reference& instance);
 
   int add(const std::vector<int>& predecessors, GraphWork work);
   void instantiate();

@@ -16,9 +16,9 @@ struct Partials {
   void (*destroy)(const void* kernel, void* at);  // null where there is nothing to do
 };
 
-// Visits a part of a box that is not empty. With `any_order` it may interleave several accumulators.
+// Visits a part of a box that is not empty. With `may_split` it may use several accumulators.
 using BoxLoop = void (*)(const void* kernel, const std::int64_t* begin, const std::int64_t* end, void* partial,
-                         bool any_order);
+                         bool may_split);
 // `partials` is null for a parallel_for.
 void run_box(const Dispatch& dispatch, const Box& box, BoxLoop loop, const void* kernel, const Partials* partials);
 

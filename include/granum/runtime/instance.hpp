@@ -43,14 +43,20 @@ void partition(Executor whole, const double* weights, int count, Reference* part
 // The calling thread's number within the host kernel that it is running, and within that back end as a whole.
 struct Worker {
   bool in_kernel = false;
+  bool in_serial_kernel = false;  // and in no other
   int rank = 0;
   int global_rank = 0;
 };
 // In the open, so that a loop reads it once.
 extern constinit thread_local Worker this_worker;
 
-inline int worker_rank() noexcept { return this_worker.rank; }
-inline int global_worker_rank() noexcept { return this_worker.global_rank; }
+// The calling thread's number in the program's own OpenMP region, or 0 outside one.
+[[gnu::pure]] int program_thread_number() noexcept;
+
+inline int worker_rank() noexcept { return this_worker.in_kernel ? this_worker.rank : program_thread_number(); }
+inline int global_worker_rank() noexcept {
+  return this_worker.in_kernel ? this_worker.global_rank : program_thread_number();
+}
 inline bool in_host_kernel() noexcept { return this_worker.in_kernel; }
 
 }  // namespace granum::detail

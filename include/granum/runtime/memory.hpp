@@ -44,12 +44,15 @@ void* allocate_raw(Place place, std::string_view label, std::size_t bytes);
 void* reallocate_raw(MemoryKind kind, void* data, std::size_t bytes);
 void free_raw(MemoryKind kind, void* data);
 
-// Memory that its last Reference frees.
+// Where Kokkos is given no instance, it waits for the default one as it allocates device memory.
+void wait_to_allocate(MemoryKind kind, std::string_view label);
+
+// Memory that its last Reference frees. Host memory that is about to be `filled` may get huge pages.
 struct Allocated {
   Reference owner;
   void* data;
 };
-Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::size_t alignment);
+Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::size_t alignment, bool filled = false);
 
 // The empty string for a null `owner`.
 const char* label_of(const Counted* owner) noexcept;

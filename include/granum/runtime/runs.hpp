@@ -22,9 +22,10 @@ inline constexpr std::size_t longest_inline_copy = sizeof(Piece) == line_bytes ?
 inline constexpr std::size_t longest_inline_fill = 4 * line_bytes;
 inline constexpr std::size_t fill_lookahead = 1024;
 
-// The runs are the same or do not overlap.
+// A memmove.
 [[gnu::always_inline]] inline void copy_run(void* to, const void* from, std::size_t bytes) {
-  if (bytes >= line_bytes && bytes <= longest_inline_copy) {
+  const auto apart = reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+  if (bytes >= line_bytes && bytes <= longest_inline_copy && apart + bytes - 1 >= 2 * bytes - 1) {
     const auto copy_line = [=](std::size_t at) {
       for (std::size_t k = 0; k < line_bytes / sizeof(Piece); ++k)
         reinterpret_cast<Piece*>(static_cast<char*>(to) + at)[k] =

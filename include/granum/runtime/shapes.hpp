@@ -48,6 +48,11 @@ inline constexpr std::size_t ample_scratch_bytes = std::size_t{80} << 20;
 // Level-1 scratch is limited only by the memory, but more than this is a mistake.
 inline constexpr std::size_t max_scratch_bytes = std::size_t{1} << 40;
 
+// Programs ask for scratch by sizeof, which leaves no room to align one View after another. So a team that asks for
+// any gets this much more.
+inline constexpr unsigned scratch_slack = 128;
+KOKKOS_FUNCTION constexpr std::size_t with_slack(std::size_t bytes) { return bytes != 0 ? bytes + scratch_slack : 0; }
+
 struct TeamSizes {
   int largest;
   int recommended;

@@ -9,8 +9,9 @@ namespace granum::detail {
 // `fixed` holds `rank` extents, 0 for a run-time one. The first `given` of the eight `extents` are the caller's own.
 void check_extents(std::string_view label, int rank, const std::size_t* fixed, const std::size_t* extents, int given);
 
-// Allocates the span of `view` on the device of `executor`, and points `view` at it.
-Allocated allocate_view(std::string_view label, Operand& view, std::size_t alignment, Executor executor);
+// Allocates the span of `view` on the device of the order's instance, and points `view` at it. If it is to be `filled`,
+// the caller writes every element next, with the waits that the order calls for.
+Allocated allocate_view(std::string_view label, Operand& view, std::size_t alignment, Order order, bool filled);
 
 [[noreturn, gnu::cold]] void fail_out_of_bounds(const char* label, int rank, const std::ptrdiff_t* index,
                                                 const std::size_t* extent);

@@ -1,95 +1,159 @@
-// A stable merge sort for any execution space: each item sorts a piece, then passes of merges double the sorted runs.
+// A stable merge sort for any execution space: pieces are sorted, then passes of merges double the sorted runs.
+// Whatever the comparator answers, the result is a permutation of the input.
 #pragma once
 
-#include <granum/base/min_max.hpp>
+#include <granum/base/divisor.hpp>
 #include <granum/base/swap.hpp>
 #include <granum/parallel/for.hpp>
-#include <granum/runtime/sort.hpp>
+#include <granum/parallel/nested.hpp>
+#include <granum/sort/merge_path.hpp>
 #include <granum/view/spare_array.hpp>
 
 namespace granum::detail {
 
-// With `run` 0, sorts each piece from `from` into `to`. Otherwise writes one piece of the merge of two runs.
-template <class Key, class Payload, class Compare>
+// With `run` 0, a pass sorts each piece of `from`. Otherwise it merges each two runs of that length into `to`.
+template <class Key, class Payload, class Before>
 struct MergePass {
   using Arrays = SortArrays<Key, Payload>;
-  // Runs up to this long are made by insertion.
-  static constexpr std::size_t shortest_run = 8;
 
-  KOKKOS_FUNCTION void operator()(std::size_t item) const {
-    const std::size_t begin = item * piece;
-    const std::size_t end = bounded(begin + piece);
-    if (run == 0) return sort_piece(begin, end);
-
-    // The diagonal search: how many of the elements before `begin` come from the left run.
-    const std::size_t start = begin - begin % (2 * run);
-    const std::size_t middle = bounded(start + run);
-    const std::size_t stop = bounded(middle + run);
-    std::size_t low = begin - start > stop - middle ? begin - (stop - middle) : start;
-    for (std::size_t high = Kokkos::min(begin, middle); low < high;) {
-      const std::size_t left = low + (high - low) / 2;
-      if (before(from.keys[middle + (begin - left) - 1], from.keys[left]))
-        high = left;
-      else
-        low = left + 1;
-    }
-    merge(from, low, middle, middle + (begin - low), stop, to, begin, end);
+  KOKKOS_FUNCTION RunPair<std::size_t> runs_of(std::size_t piece) const {
+    return RunPair<std::size_t>::around(piece * length, run, count);
   }
+  KOKKOS_FUNCTION std::size_t end_of(std::size_t piece) const { return Kokkos::min((piece + 1) * length, count); }
 
   Arrays from;
   Arrays to;
+  std::size_t* cuts;
   std::size_t count;
-  std::size_t piece;
+  std::size_t length;  // of a piece
   std::size_t run;
-  bool in_place;  // whether sorted pieces are wanted in `from` instead
-  Compare compare;
+  bool in_place;  // whether sorted pieces are wanted in `from` rather than in `to`
+  Before before;
+};
 
- private:
-  GRANUM_ALLOW_HOST_CALLS
-  KOKKOS_FORCEINLINE_FUNCTION bool before(const Key& a, const Key& b) const { return compare(a, b); }
-  KOKKOS_FUNCTION std::size_t bounded(std::size_t i) const { return i < count ? i : count; }
+template <class Pass>
+struct FindCuts : Pass {
+  KOKKOS_FUNCTION void operator()(std::size_t piece) const {
+    this->cuts[piece] = this->runs_of(piece).cut(this->from.keys, piece * this->length, this->before);
+  }
+};
 
-  KOKKOS_FORCEINLINE_FUNCTION void merge(Arrays source, std::size_t left, std::size_t middle, std::size_t right,
-                                         std::size_t stop, Arrays target, std::size_t at, std::size_t end) const {
-    // No branch depends on a comparison, which on unsorted keys is a coin toss.
-    for (; at < end && left < middle && right < stop; ++at) {
-      const bool takes_right = before(source.keys[right], source.keys[left]);
-      target.put(at, source, takes_right ? right : left);
-      right += takes_right;
-      left += !takes_right;
-    }
-    for (std::size_t rest = left < middle ? left : right; at < end; ++at) target.put(at, source, rest++);
+// One thread does each piece.
+template <class Pass>
+struct MergeByThreads {
+  KOKKOS_FUNCTION void operator()(std::size_t piece) const {
+    const std::size_t begin = piece * pass.length;
+    if (pass.run == 0) return sort_piece(begin, pass.end_of(piece));
+    detail::merge_share(pass.from, pass.runs_of(piece).share(pass.cuts, piece, pass.length), pass.to, begin,
+                        pass.before);
   }
 
   KOKKOS_FUNCTION void sort_piece(std::size_t begin, std::size_t end) const {
-    for (std::size_t i = begin; i < end; ++i) {
-      std::size_t at = i;
-      for (; (at - begin) % shortest_run != 0 && before(from.keys[i], to.keys[at - 1]); --at) to.put(at, to, at - 1);
-      to.put(at, from, i);
-    }
-    Arrays sorted = to;
-    Arrays spare = from;
-    for (std::size_t width = shortest_run; width < end - begin; width *= 2) {
-      for (std::size_t start = begin; start < end; start += 2 * width) {
-        const std::size_t middle = Kokkos::min(start + width, end);
-        const std::size_t stop = Kokkos::min(middle + width, end);
-        merge(sorted, start, middle, middle, stop, spare, start, stop);
+    constexpr std::size_t shortest_run = 8;
+    auto sorted = pass.to;
+    auto spare = pass.from;
+    for (std::size_t first = begin; first < end; first += shortest_run)
+      detail::insertion_sort(spare, first, Kokkos::min(first + shortest_run, end), sorted, pass.before);
+    for (std::size_t run = shortest_run; run < end - begin; run *= 2) {
+      for (std::size_t first = begin; first < end; first += 2 * run) {
+        const RunPair<std::size_t> runs{first, Kokkos::min(first + run, end), Kokkos::min(first + 2 * run, end)};
+        detail::merge_share(sorted, runs.whole(), spare, first, pass.before);
       }
       Kokkos::kokkos_swap(sorted, spare);
     }
-    if ((sorted.keys == from.keys) != in_place)
+    if ((sorted.keys == pass.from.keys) != pass.in_place)
       for (std::size_t i = begin; i < end; ++i) spare.put(i, sorted, i);
   }
+
+  Pass pass;
+};
+
+// A GPU team does each piece in its scratch memory, so that global memory is read and written in order.
+template <class Key, class Payload, class Before>
+struct MergeByTeams {
+  using Arrays = SortArrays<Key, Payload>;
+  static constexpr std::size_t element_bytes = sizeof(Key) + (std::is_empty_v<Payload> ? 0 : sizeof(Payload));
+  static constexpr bool is_possible = std::is_trivially_copyable_v<Key> && element_bytes <= 128;
+  static constexpr unsigned threads = 128;
+  // Few enough that many teams share a multiprocessor, and odd against bank conflicts.
+  static constexpr unsigned items = (48 / (element_bytes > 4 ? element_bytes : 4)) | 1;
+  static constexpr unsigned length = threads * items;
+  static constexpr std::size_t scratch_bytes = 2 * length * element_bytes + threads * sizeof(unsigned);
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const std::size_t piece = team.league_rank();
+    const auto count = static_cast<unsigned>(pass.end_of(piece) - piece * length);
+    const unsigned first = team.team_rank() * items;
+    Arrays spare = arrays_in_scratch(team);
+    Arrays sorted = arrays_in_scratch(team);
+    unsigned* const cuts = take<unsigned>(team, threads);
+
+    if (pass.run == 0) {
+      move(team, pass.from, piece * length, spare, 0, count);
+      team.team_barrier();
+      detail::insertion_sort(spare, first, Kokkos::min(first + items, count), sorted, pass.before);
+      for (unsigned run = items; run < count; run *= 2) {
+        merge(team, RunPair<unsigned>::around(first, run, count), sorted, spare, cuts);
+        Kokkos::kokkos_swap(sorted, spare);
+      }
+    } else {
+      const MergeShare<std::size_t> share = pass.runs_of(piece).share(pass.cuts, piece, length);
+      const auto from_left = static_cast<unsigned>(share.left_end - share.left);
+      move(team, pass.from, share.left, spare, 0, from_left);
+      move(team, pass.from, share.right, spare, from_left, count - from_left);
+      merge(team, {0, from_left, count}, spare, sorted, cuts);
+    }
+    team.team_barrier();
+    move(team, sorted, 0, pass.run == 0 && pass.in_place ? pass.from : pass.to, piece * length, count);
+  }
+
+  template <class T, class Team>
+  KOKKOS_FORCEINLINE_FUNCTION static T* take(const Team& team, unsigned count) {
+    return static_cast<T*>(team.team_scratch(0).get_shmem_aligned(count * sizeof(T), alignof(T)));
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION static Arrays arrays_in_scratch(const Team& team) {
+    return {take<Key>(team, length), std::is_empty_v<Payload> ? nullptr : take<Payload>(team, length)};
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION static void move(const Team& team, Arrays source, std::size_t from, Arrays target,
+                                               std::size_t to, unsigned count) {
+    GRANUM_UNROLL
+    for (unsigned item = 0; item < items; ++item)
+      if (const unsigned i = item * threads + team.team_rank(); i < count) target.put(to + i, source, from + i);
+  }
+
+  // Waits for `source` to be written, then has each thread write its items of `target`.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void merge(const Team& team, RunPair<unsigned> runs, Arrays source, Arrays target,
+                                         unsigned* cuts) const {
+    const unsigned thread = team.team_rank();
+    const bool has_items = thread * items < runs.end;
+    team.team_barrier();
+    if (has_items) cuts[thread] = runs.cut(source.keys, thread * items, pass.before);
+    team.team_barrier();
+    if (has_items) detail::merge_share(source, runs.share(cuts, thread, items), target, thread * items, pass.before);
+  }
+
+  MergePass<Key, Payload, Before> pass;
 };
 
 template <class Exec, class Key, class Payload, class Compare>
 void merge_sort(const Exec& exec, Key* keys, Payload* payload, std::size_t count, const Compare& compare) {
-  // A GPU needs many items. On the host, a shorter piece does not pay for waking a worker.
-  constexpr std::size_t shortest_piece = Exec::impl_on_gpu ? 16 : 2048;
-  const std::size_t workers = Exec::impl_on_gpu ? count : concurrency(exec.impl_executor());
-  const std::size_t piece = Kokkos::max(std::size_t{shortest_piece}, (count + workers - 1) / workers);
-  const Kokkos::RangePolicy<Exec> pieces(exec, 0, (count + piece - 1) / piece);
+  using Before = Comparator<Compare, Exec::impl_on_gpu>;
+  using Pass = MergePass<Key, Payload, Before>;
+  using ByTeams = MergeByTeams<Key, Payload, Before>;
+  constexpr bool by_teams = Exec::impl_on_gpu && ByTeams::is_possible;
+  // A GPU needs many pieces. On the host, a shorter one does not pay for waking a worker.
+  std::size_t length = by_teams ? ByTeams::length : 16;
+  if constexpr (!Exec::impl_on_gpu)
+    length = Kokkos::max<std::size_t>(2048, divide_up<std::size_t>(count, concurrency(exec.impl_executor())));
+  const Kokkos::RangePolicy<Exec> pieces(exec, 0, divide_up(count, length));
 
+  const auto cuts = spare_array<std::size_t>(exec, "Kokkos::sort::cuts", pieces.end());
   const auto spare_keys = spare_array<Key>(exec, "Kokkos::sort::spare", count);
   using Stored = std::conditional_t<std::is_empty_v<Payload>, char, Payload>;
   Kokkos::View<Stored*, typename Exec::memory_space> spare_payload;
@@ -101,10 +165,17 @@ void merge_sort(const Exec& exec, Key* keys, Payload* payload, std::size_t count
 
   // The pieces start on whichever side makes the last pass end in the caller's arrays.
   bool in_place = true;
-  for (std::size_t run = piece; run < count; run *= 2) in_place = !in_place;
-  MergePass<Key, Payload, Compare> pass{{keys, payload}, spare, count, piece, 0, in_place, compare};
-  for (; pass.run < count; pass.run = pass.run == 0 ? piece : 2 * pass.run) {
-    Kokkos::parallel_for("Kokkos::sort::merge", pieces, pass);
+  for (std::size_t run = length; run < count; run *= 2) in_place = !in_place;
+  Pass pass{{keys, payload}, spare, cuts.data(), count, length, 0, in_place, {compare}};
+  for (; pass.run < count; pass.run = pass.run == 0 ? length : 2 * pass.run) {
+    if (pass.run != 0) Kokkos::parallel_for("Kokkos::sort::cut", pieces, FindCuts<Pass>{pass});
+    if constexpr (by_teams) {
+      Kokkos::TeamPolicy<Exec> teams(exec, pieces.end(), ByTeams::threads);
+      Kokkos::parallel_for("Kokkos::sort::merge", teams.set_scratch_size(0, Kokkos::PerTeam(ByTeams::scratch_bytes)),
+                           ByTeams{pass});
+    } else {
+      Kokkos::parallel_for("Kokkos::sort::merge", pieces, MergeByThreads<Pass>{pass});
+    }
     if (pass.run != 0 || !in_place) Kokkos::kokkos_swap(pass.from, pass.to);
   }
 }

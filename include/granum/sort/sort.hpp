@@ -10,16 +10,14 @@ namespace granum::detail {
 template <class Exec, class Key, class Payload, class Compare>
 void sort_arrays(const Exec& exec, Key* keys, Payload* payload, std::size_t count, const Compare& compare) {
   constexpr bool by_radix = std::is_same_v<Compare, Less> && std::is_arithmetic_v<Key> && sizeof(Key) <= 8;
-  constexpr bool by_vendor = Exec::impl_on_gpu && gpu::has_vendor_sort && std::is_trivially_copyable_v<Key>;
-  if constexpr (!by_vendor && (Exec::impl_on_gpu || !by_radix)) {
+  // A vendor's merge sort loses elements where the comparator is no strict weak order, so only its radix sort is used.
+  if constexpr (!by_radix || (Exec::impl_on_gpu && !gpu::has_vendor_sort)) {
     merge_sort(exec, keys, payload, count, compare);
   } else {
     const Dispatch dispatch{exec.impl_executor(), "Kokkos::sort"};
     const ScopedActivity activity(Activity::parallel_for, dispatch);
-    if constexpr (by_vendor && by_radix) {
+    if constexpr (Exec::impl_on_gpu) {
       gpu::vendor_radix_sort(exec, keys, payload, count);
-    } else if constexpr (by_vendor) {
-      gpu::vendor_merge_sort(exec, keys, payload, count, compare);
     } else {
       using enum host::KeyKind;
       constexpr auto kind =

@@ -32,7 +32,7 @@ class HostExecutionSpace : public ExecutionSpaceBase<Self, Kind, Kokkos::HostSpa
   using HostExecutionSpace::ExecutionSpaceBase::ExecutionSpaceBase;
 
   KOKKOS_FUNCTION static int impl_hardware_thread_id() noexcept {
-    KOKKOS_IF_ON_HOST((return global_worker_rank();))
+    KOKKOS_IF_ON_HOST((return Kind == Backend::serial ? 0 : global_worker_rank();))
     KOKKOS_IF_ON_DEVICE((return 0;))
   }
   static int impl_max_hardware_threads() { return HostExecutionSpace::concurrency(); }

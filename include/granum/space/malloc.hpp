@@ -7,6 +7,7 @@ namespace Kokkos {
 
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_malloc(std::string_view label, std::size_t bytes) {
+  granum::detail::wait_to_allocate(Space::memory_space::impl_kind, label);
   return granum::detail::allocate_raw({Space::memory_space::impl_kind}, label, bytes);
 }
 

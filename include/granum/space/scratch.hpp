@@ -23,8 +23,10 @@ class ScratchMemorySpace {
   static constexpr granum::detail::MemoryKind impl_kind = Exec::memory_space::impl_kind;
 
   ScratchMemorySpace() = default;
-  KOKKOS_FUNCTION ScratchMemorySpace(void* level0, std::size_t bytes0, void* level1 = nullptr, std::size_t bytes1 = 0)
-      : fast_{static_cast<char*>(level0), bytes0}, large_{static_cast<char*>(level1), bytes1} {}
+  // Each pool is followed by `slack` more bytes, which only alignment may use.
+  KOKKOS_FUNCTION ScratchMemorySpace(void* level0, std::size_t bytes0, void* level1 = nullptr, std::size_t bytes1 = 0,
+                                     unsigned slack = 0)
+      : fast_{static_cast<char*>(level0), bytes0, slack}, large_{static_cast<char*>(level1), bytes1, slack} {}
 
   static constexpr const char* name() { return "ScratchMemorySpace"; }
 
@@ -52,16 +54,18 @@ class ScratchMemorySpace {
   struct Pool {
     char* next = nullptr;
     std::size_t left = 0;
+    unsigned slack = 0;
   };
 
   KOKKOS_FUNCTION void* take(Pool& pool, std::size_t bytes, std::size_t alignment) const {
     const std::size_t gap = (alignment - reinterpret_cast<std::uintptr_t>(pool.next) % alignment) % alignment;
-    const std::size_t pitch = (bytes + alignment - 1) / alignment * alignment;
-    const std::size_t total = gap + pitch * (pieces_ - 1) + bytes;
-    if (total > pool.left) return nullptr;
-    char* const mine = pool.next + gap + pitch * piece_;
+    const unsigned forgiven = gap < pool.slack ? static_cast<unsigned>(gap) : pool.slack;
+    const std::size_t total = gap + bytes * pieces_;
+    if (total - forgiven > pool.left) return nullptr;
+    char* const mine = pool.next + gap + bytes * piece_;
     pool.next += total;
-    pool.left -= total;
+    pool.left -= total - forgiven;
+    pool.slack -= forgiven;
     return mine;
   }
 

@@ -93,8 +93,8 @@ auto create_mirror_view_and_copy(const Option& option, const View<D, P...>& sour
     // Elements that are assigned must exist first. Those that arrive as bytes need not.
     constexpr bool assigned = !std::is_trivially_copyable_v<typename Source::value_type> &&
                               granum::detail::within_reach(Memory::impl_kind, Source::memory_space::impl_kind);
-    const granum::detail::Options<typename Options::execution_space, Memory, assigned> named{std::string(label),
-                                                                                             options.exec};
+    const granum::detail::Options<typename Options::execution_space, Memory, assigned, false, false, false, true> named{
+        std::string(label), options.exec};
     const View<typename Source::non_const_data_type, typename Source::array_layout, Memory> mirror(named,
                                                                                                    source.layout());
     if constexpr (Options::has_execution_space)

@@ -17,8 +17,9 @@ struct Absent {};
 template <class T>
 concept LabelArgument = std::is_convertible_v<const T&, std::string_view> && !std::is_null_pointer_v<T>;
 
+// `Filled` promises that every element is about to be written.
 template <class Exec = Absent, class Memory = Absent, bool Initializes = true, bool Pads = false,
-          bool Sequential = false, bool Labelled = false>
+          bool Sequential = false, bool Labelled = false, bool Filled = Initializes>
 struct Options {
   using execution_space = Exec;
   using memory_space = Memory;
@@ -28,6 +29,7 @@ struct Options {
   static constexpr bool pads = Pads;
   static constexpr bool sequential = Sequential;
   static constexpr bool has_label = Labelled;
+  static constexpr bool filled = Filled;
 
   std::string label;
   Exec exec;

@@ -15,7 +15,7 @@ bool has_layout(const V& view, const typename V::array_layout& layout, int exten
     strides_count = layout.stride != unspecified;
   for (int r = 0; r != V::dimension::rank; ++r)
     if (wanted.extent(r) != view.extent(r) || (strides_count && wanted.stride(r) != view.stride(r))) return false;
-  return view.is_allocated() || view.size() == 0;
+  return view.is_allocated() || view.span() == 0;
 }
 
 template <class Options>
@@ -34,10 +34,9 @@ void resize_view(const Options& options, V& view, const typename V::array_layout
 
   // Elements that arrive as bytes need not be constructed first.
   constexpr bool constructs_all = Options::initializes && !std::is_trivially_copyable_v<T>;
-  V resized(
-      detail::Options<typename Options::execution_space, Absent, constructs_all, Options::pads, Options::sequential>{
-          view.label(), options.exec},
-      layout);
+  V resized(detail::Options<typename Options::execution_space, Absent, constructs_all, Options::pads,
+                            Options::sequential, false, Options::initializes>{view.label(), options.exec},
+            layout);
   const Operand to = operand_of(resized);
   const Operand from = operand_of(view);
   if constexpr (Options::initializes && !constructs_all) construct_outside(to, from, lifetime_of<V>(options));
@@ -52,13 +51,25 @@ void resize_view(const Options& options, V& view, const typename V::array_layout
 }
 
 template <class Options, class V>
+void reset_elements(const Options& options, const V& view) {
+  using T = typename V::value_type;
+  const T value = T();
+  fill_operand(order_of<typename V::execution_space>(options), operand_of(view), __builtin_addressof(value),
+               assignment<constructs_on_gpu<V, Options>, T, T>(), Options::sequential);
+}
+
+template <class Options, class V>
 void realloc_view(const Options& options, V& view, const typename V::array_layout& layout, int extents_given) {
   check_reallocation_options<Options>();
   if (has_layout(view, layout, extents_given)) {
-    if constexpr (!Options::initializes) return;
-    // Elements with destructors are made afresh below, because only their allocation knows whether they exist.
-    if constexpr (Options::initializes && std::is_trivially_destructible_v<typename V::value_type>)
+    using T = typename V::value_type;
+    // The allocation stays, so that copies of the View see the new elements.
+    if constexpr (!Options::initializes)
+      return;
+    else if constexpr (std::is_trivially_destructible_v<T>)
       return construct_all(operand_of(view), lifetime_of<V>(options));
+    else if constexpr (std::is_copy_assignable_v<T>)
+      return reset_elements(options, view);
   }
   const auto named = relabelled(options, view.label());
   // Released first, so that the old and the new never take memory at once.

@@ -9,7 +9,7 @@ namespace granum::detail {
 template <class T, class Exec>
 auto spare_array(const Exec& exec, const char* label, std::size_t count) {
   return Kokkos::View<T*, typename Exec::memory_space>(
-      Options<Exec, Absent, !std::is_trivially_copyable_v<T>>{label, exec}, count);
+      Options<Exec, Absent, !std::is_trivially_copyable_v<T>, false, false, false, true>{label, exec}, count);
 }
 
 }  // namespace granum::detail

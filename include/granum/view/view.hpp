@@ -100,8 +100,12 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class Exec, class... Extents>
   KOKKOS_FORCEINLINE_FUNCTION explicit View(const ScratchMemorySpace<Exec>& scratch, Extents... extents)
       : View(pointer_type(), extents...) {
-    storage_.data =
-        static_cast<pointer_type>(scratch.get_shmem_aligned(span() * sizeof(value_type), scratch_alignment()));
+    const std::size_t bytes = span() * sizeof(value_type);
+    void* piece = scratch.get_shmem_aligned(bytes, scratch_alignment());
+    // A program that asked by sizeof left no room for so wide a gap.
+    if constexpr (scratch_alignment() > 16)
+      if (piece == nullptr) piece = scratch.get_shmem_aligned(bytes, alignof(value_type));
+    storage_.data = static_cast<pointer_type>(piece);
   }
 
   template <class D, class... P>
@@ -208,10 +212,11 @@ class View : public ViewTraits<DataType, Properties...> {
   KOKKOS_FUNCTION constexpr array_layout layout() const { return storage_.map.layout(); }
   KOKKOS_FUNCTION constexpr mapping_type mapping() const { return to_mdspan().mapping(); }
   KOKKOS_FUNCTION constexpr extents_type extents() const { return to_mdspan().extents(); }
-  KOKKOS_FUNCTION constexpr std::size_t size() const { return storage_.map.size(); }
+  // Programs test this for whether a View is allocated, whatever its fixed extents.
+  KOKKOS_FUNCTION constexpr std::size_t size() const { return data() != nullptr ? storage_.map.size() : 0; }
   KOKKOS_FUNCTION constexpr bool empty() const { return size() == 0; }
   KOKKOS_FUNCTION constexpr std::size_t span() const { return storage_.map.span(); }
-  KOKKOS_FUNCTION constexpr bool span_is_contiguous() const { return span() == size(); }
+  KOKKOS_FUNCTION constexpr bool span_is_contiguous() const { return span() == storage_.map.size(); }
   KOKKOS_FORCEINLINE_FUNCTION constexpr pointer_type data() const { return storage_.data; }
   KOKKOS_FUNCTION constexpr bool is_allocated() const { return data() != nullptr; }
 
@@ -283,7 +288,8 @@ class View : public ViewTraits<DataType, Properties...> {
     if constexpr (Options::pads && minimum_alignment % sizeof(value_type) == 0)
       storage_.map.pad_to(minimum_alignment / sizeof(value_type));
     Operand whole = operand_of(*this);
-    Allocated block = allocate_view(name, whole, alignof(value_type), order_of<execution_space>(options).executor);
+    Allocated block =
+        allocate_view(name, whole, alignof(value_type), order_of<execution_space>(options), Options::filled);
     storage_.adopt(static_cast<Reference&&>(block.owner), static_cast<pointer_type>(block.data));
     if constexpr (Options::initializes) begin_lifetime(whole, span(), lifetime_of<View>(options));
   }

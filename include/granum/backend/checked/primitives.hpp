@@ -49,7 +49,6 @@ inline unsigned highest_bit(std::uint32_t bits) { return 31 - __builtin_clz(bits
 
 // One thread runs at a time, and blocks run in the order in which they take their tickets, so these need no care.
 inline void fence_device() {}
-inline void fence_system() {}
 inline unsigned count_up(std::uint32_t* counter, unsigned total) {
   const unsigned count = *counter;
   *counter = count + 1 < total ? count + 1 : 0;

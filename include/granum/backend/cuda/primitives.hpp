@@ -67,7 +67,6 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned highest_bit([[maybe_unused]] std::uint32_t 
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void fence_device() { GRANUM_CUDA_ONLY(__threadfence()); }
-KOKKOS_FORCEINLINE_FUNCTION void fence_system() { GRANUM_CUDA_ONLY(__threadfence_system()); }
 
 // Returns the count so far. After `total` calls the counter is back at zero for the next launch.
 KOKKOS_FORCEINLINE_FUNCTION unsigned count_up([[maybe_unused]] std::uint32_t* counter,

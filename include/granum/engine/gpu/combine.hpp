@@ -42,12 +42,6 @@ GRANUM_DEVICE inline bool finishes_last(std::uint32_t* finished_blocks) {
   return sync_block_any(last);
 }
 
-// Tells the polling host that the result, and all else that the kernel wrote, is there.
-GRANUM_DEVICE inline void ring(const Mailbox& mailbox) {
-  fence_system();
-  *static_cast<volatile std::uint32_t*>(mailbox.tag) = mailbox.stamp;
-}
-
 template <class Value>
 GRANUM_DEVICE void copy_bytes(void* to, const Value* from, std::size_t count) {
   if constexpr (std::is_trivially_copy_assignable_v<Value>)
@@ -103,10 +97,7 @@ class Accumulator {
     if (thread() != 0) return;
     reduction.final(operation_.functor, get());
     reduction.template store<true>(get());
-    if (combining_.mailbox.value != nullptr) {
-      copy_bytes(combining_.mailbox.value, get(), count);
-      ring(combining_.mailbox);
-    }
+    if (combining_.mailbox != nullptr) copy_bytes(combining_.mailbox, get(), count);
   }
 
  private:

@@ -9,7 +9,7 @@ namespace granum::detail::gpu {
 template <class Form>
 struct BoxFor {
   template <class Functor>
-  GRANUM_UNWATCHED GRANUM_DEVICE void operator()(const Functor& functor) const {
+  GRANUM_DEVICE void operator()(const Functor& functor) const {
     Cells<Form> cells = tiles.cells_in(block());
     // Loads cannot move above the previous item's stores, so unrolling would only cost registers.
     GRANUM_NO_UNROLL
@@ -132,6 +132,8 @@ template <class Reduction>
 void collect(Launch& launch, const Reduction& reduction) {
   if (reduction.waits())
     reduction.template store<false>(static_cast<const typename Reduction::value_type*>(launch.collect()));
+  else if (Reduction::is_several)  // Kokkos waits for these even where they are all Views
+    launch.wait_unless_recorded();
 }
 
 struct Engine {

@@ -175,12 +175,8 @@ struct ScanDriver {
     if (has_total) {
       end_iterations();
       reduction.template store<true>(&value);
-      if (plan.mailbox.value != nullptr) {
-        copy_bytes(plan.mailbox.value, &value, 1);
-        if (blocks() > 1) fence_system();
-      }
+      if (plan.mailbox != nullptr) copy_bytes(plan.mailbox, &value, 1);
     }
-    if (plan.mailbox.tag != nullptr && finishes_last(plan.finished_blocks) && lane() == 0) ring(plan.mailbox);
   }
 
   ScanPlan plan;

@@ -23,8 +23,8 @@ class Member : public TeamBase<Member<Exec>, Exec> {
   Member() = default;
   KOKKOS_FUNCTION Member(const TeamPlan& plan, int league_rank)
       : Base(league_rank, plan.league_size,
-             {shared_memory(), plan.shared_bytes, plan.global_scratch + block() * plan.global_pitch,
-              plan.global_bytes}) {}
+             {shared_memory(), plan.shared_bytes, plan.global_scratch + block() * plan.global_pitch, plan.global_bytes,
+              scratch_slack}) {}
 
   KOKKOS_FUNCTION int team_rank() const noexcept { return static_cast<int>(row()); }
   KOKKOS_FUNCTION int team_size() const noexcept { return static_cast<int>(rows()); }

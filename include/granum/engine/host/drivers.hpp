@@ -28,6 +28,10 @@ struct Rows {
     }
   }
 
+  std::uint64_t extent(int axis) const {
+    return static_cast<std::uint64_t>(end[axis]) - static_cast<std::uint64_t>(begin[axis]);
+  }
+
   template <int Axis = 1>
   bool advance() {
     if constexpr (Axis < Form::rank) {
@@ -74,9 +78,7 @@ struct Reducing {
 
   // Small values move to the stack for the length of a loop, where they can live in registers.
   static constexpr bool on_stack = !Reduction::is_array && sizeof(Value) <= 256;
-  // A cache line of accumulators lets a floating-point loop vectorize.
-  static constexpr int interleaved =
-      Reduction::interleaves && is_light<Functor> ? (sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4) : 1;
+  static constexpr bool splits = Reduction::splits && is_light<Functor>;
 
   static const Reducing& self(const void* kernel) { return *static_cast<const Reducing*>(kernel); }
 
@@ -116,27 +118,69 @@ struct Reducing {
     std::conditional_t<on_stack, Value, Value&> value_;
   };
 
+  // Cuts the box along its last axis and walks the parts side by side, so that their additions overlap in time. Each
+  // accumulator takes a long run of cells in order, as one more thread would: terms that cancel stay together.
+  // Leaves in `rows` what remains, and returns false if nothing does.
+  [[gnu::always_inline]] bool add_in_runs(Rows<Form>& rows, Value* total) const {
+    constexpr int runs = 4;
+    constexpr std::uint64_t shortest_run = 512;
+    constexpr int last = Form::rank - 1;
+    const auto step = static_cast<typename Form::Counter>(rows.extent(last) / runs);
+    std::uint64_t length = step;
+    for (int axis = 0; axis < last; ++axis) length *= rows.extent(axis);
+    if (length < shortest_run) return true;
+
+    Value parts[runs] = {};
+    for (Value& part : parts) reduction.init(functor, &part);
+    Rows<Form> first = rows;
+    first.end[last] = first.begin[last] + step;
+    do {
+      for (auto i = first.begin[0]; i < first.end[0]; ++i) {
+        const auto add = [&](int run) {
+          Rows<Form> at = first;
+          at.cell[0] = i;
+          at.cell[last] += run * step;
+          reduction.template accumulate<Form>(functor, at.cell, parts + run);
+        };
+        // Spelled out, or the accumulators would not stay in registers below -O3.
+        add(0), add(1), add(2), add(3);
+      }
+    } while (first.advance());
+    for (Value& part : parts) reduction.join(functor, total, &part);
+    for (int run = 0; run < runs; ++run) rows.cell[last] = rows.begin[last] += step;
+    return rows.begin[last] < rows.end[last];
+  }
+
+  // For a minimum or maximum, which is the same in any order. A cache line of accumulators lets the loop vectorize.
+  // Returns where in the row it stopped.
+  [[gnu::always_inline]] auto add_interleaved(Rows<Form>& rows, Value* total) const {
+    constexpr int width = sizeof(Value) <= 8 ? 64 / sizeof(Value) : 4;
+    auto i = rows.begin[0];
+    const std::uint64_t rounds = rows.extent(0) / width;
+    if (rounds < 4) return i;
+    Value lanes[width] = {};
+    for (Value& lane : lanes) reduction.init(functor, &lane);
+    for (std::uint64_t round = 0; round < rounds; ++round, i += width) {
+      for (int lane = 0; lane < width; ++lane) {
+        rows.cell[0] = i + lane;
+        reduction.template accumulate<Form>(functor, rows.cell, lanes + lane);
+      }
+    }
+    for (Value& lane : lanes) reduction.join(functor, total, &lane);
+    return i;
+  }
+
   static void loop_box(const void* __restrict kernel, const std::int64_t* begin, const std::int64_t* end, void* partial,
-                       [[maybe_unused]] bool any_order) {
+                       [[maybe_unused]] bool may_split) {
     const Reducing& k = self(kernel);
     Accumulator total(partial);
     Rows<Form> rows(begin, end);
+    if constexpr (splits && Reduction::rounds)
+      if (may_split && !k.add_in_runs(rows, total.get())) return;
     do {
       auto i = rows.begin[0];
-      if constexpr (interleaved > 1) {
-        const auto rounds = (static_cast<std::uint64_t>(end[0]) - static_cast<std::uint64_t>(begin[0])) / interleaved;
-        if (any_order && rounds >= 4) {
-          Value lanes[interleaved] = {};
-          for (Value& lane : lanes) k.reduction.init(k.functor, &lane);
-          for (std::uint64_t round = 0; round < rounds; ++round, i += interleaved) {
-            for (int lane = 0; lane < interleaved; ++lane) {
-              rows.cell[0] = i + lane;
-              k.reduction.template accumulate<Form>(k.functor, rows.cell, lanes + lane);
-            }
-          }
-          for (Value& lane : lanes) k.reduction.join(k.functor, total.get(), &lane);
-        }
-      }
+      if constexpr (splits && !Reduction::rounds)
+        if (may_split) i = k.add_interleaved(rows, total.get());
       if constexpr (Gathering<Value>) {
         constexpr int most = 256;
         for (int count = 0; i < rows.end[0]; i += count) {

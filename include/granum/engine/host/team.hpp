@@ -18,7 +18,7 @@ class Member : public TeamBase<Member<Exec>, Exec> {
   Member() = default;
   Member(const Seat& seat, int league_rank)
       : Base(league_rank, seat.league_size,
-             {seat.scratch[0], seat.scratch_bytes[0], seat.scratch[1], seat.scratch_bytes[1]}),
+             {seat.scratch[0], seat.scratch_bytes[0], seat.scratch[1], seat.scratch_bytes[1], scratch_slack}),
         team_(seat.team),
         rank_(seat.rank),
         size_(seat.size) {}

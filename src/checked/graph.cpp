@@ -1,0 +1,40 @@
+// Graphs on Checked. Their nodes run in the order of their definition, and a capture runs what it recorded.
+#include "gpu/graph.hpp"
+
+#include <granum/runtime/startup.hpp>
+
+#include "checked/streams.hpp"
+#include "gpu/device.hpp"
+
+namespace granum::detail::gpu {
+namespace {
+
+class CheckedGraph final : public GraphState {
+ public:
+  explicit CheckedGraph(const Reference& instance) : home_(instance) {}
+
+  // As on Cuda.
+  ~CheckedGraph() override {
+    if (Kokkos::is_initialized() && !is_capturing(executor_of(home_))) gpu::fence(executor_of(home_), "Kokkos::Graph");
+  }
+
+ private:
+  static Executor executor_of(const Reference& instance) { return {Backend::gpu, instance.get()}; }
+
+  void added(const std::vector<int>&, GraphWork& work) override {
+    if (work.kind != GraphWork::Kind::capture) return;
+    const driver::Stream stream = instance_of({executor_of(work.instance), "cuda_capture"}).stream;
+    const auto recorded = std::make_shared<const checked::Capture>(checked::capture(stream, work.run));
+    // The functor stays, with the Views that it holds.
+    work.run = [stream, recorded, functor = std::move(work.run)] { checked::replay(stream, recorded); };
+    work.kind = GraphWork::Kind::kernel;
+  }
+
+  Reference home_;
+};
+
+}  // namespace
+
+std::shared_ptr<GraphState> make_graph(const Reference& instance) { return std::make_shared<CheckedGraph>(instance); }
+
+}  // namespace granum::detail::gpu

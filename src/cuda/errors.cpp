@@ -1,0 +1,75 @@
+// What becomes of the results of CUDA calls.
+#include "cuda/errors.hpp"
+
+#include <granum/base/failure.hpp>
+#include <granum/runtime/gpu.hpp>
+
+namespace granum::detail::cuda {
+namespace {
+
+const char* remedy(cudaError_t error) {
+  switch (error) {
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorUnsupportedPtxVersion:
+      return "build for this GPU with the matching Kokkos_ARCH option";
+    case cudaErrorMemoryAllocation:
+      return "free some GPU memory";
+    case cudaErrorInvalidResourceHandle:
+    case cudaErrorContextIsDestroyed:
+      return "keep a stream alive as long as the instances and Views that use it";
+    case cudaErrorStreamCaptureUnsupported:
+    case cudaErrorStreamCaptureInvalidated:
+    case cudaErrorStreamCaptureImplicit:
+      return "while a stream is being captured, make and drop no View, and wait for nothing";
+    default:
+      return "an earlier kernel may be the cause: CUDA_LAUNCH_BLOCKING=1 names it, and compute-sanitizer the line";
+  }
+}
+
+// After one of these, every CUDA call fails until the process ends.
+bool is_kernel_fault(cudaError_t error) {
+  return error == cudaErrorIllegalAddress || error == cudaErrorAssert ||
+         (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
+}
+
+}  // namespace
+
+std::string error_text(cudaError_t error) {
+  return std::string(cudaGetErrorString(error)) + " (" + cudaGetErrorName(error) + ")";
+}
+
+void check(cudaError_t error, const char* action, std::string_view label) {
+  if (error == cudaSuccess) return;
+  cudaGetLastError();
+  const std::string quoted = label.empty() ? "" : " \"" + std::string(label) + '"';
+  const std::string text = action + quoted + ": " + error_text(error) + "; " + remedy(error);
+  if (is_kernel_fault(error)) fail("%s", text.c_str());
+  raise("%s", text.c_str());
+}
+
+bool is_answer(cudaError_t result, cudaError_t answer) {
+  if (result == answer && cudaPeekAtLastError() == answer) cudaGetLastError();
+  return result == answer;
+}
+
+void tolerate(cudaError_t error, const char* action) noexcept {
+  try {
+    check(error, action);
+  } catch (const std::exception& failure) {
+    warn("%s", failure.what());
+  }
+}
+
+void clean_up(int device, const char* action, const std::function<cudaError_t()>& call) noexcept {
+  // An object in static storage may end after the runtime has, which leaves nothing to clean up.
+  if (int current = 0; is_answer(cudaGetDevice(&current), cudaErrorCudartUnloading)) return;
+  try {
+    const gpu::OnDevice scope(device);
+    check(call(), action);
+  } catch (const std::exception& failure) {
+    warn("%s", failure.what());
+  }
+}
+
+}  // namespace granum::detail::cuda

@@ -1,0 +1,39 @@
+// The device memory that kernels work in.
+#include "gpu/workspace.hpp"
+
+#include <bit>
+
+namespace granum::detail::gpu {
+
+char* Workspace::reserve(Part part, std::size_t bytes, std::string_view label) {
+  // Small parts double, so that the buffers which they outgrow add up to little.
+  constexpr std::size_t largest_doubled = std::size_t{4} << 20;
+  Buffer& buffer = parts_[static_cast<int>(part)];
+  if (buffer.data() != nullptr && bytes <= buffer.capacity()) return buffer.data();
+  keep(std::move(buffer));
+  Buffer grown({MemoryKind::device, device_}, bytes <= largest_doubled ? std::bit_ceil(bytes) : bytes, label);
+  // A capture repeats this at each replay, which lets it use the same stamps every time.
+  if (part == Part::counters || part == Part::status) driver::set(stream_, grown.data(), 0, grown.capacity());
+  buffer = std::move(grown);
+  return buffer.data();
+}
+
+std::uint32_t Workspace::next_stamp() {
+  if (++stamp_ != 0) return stamp_;
+  // The stamps have come round, so old ones could pass for new.
+  keep(std::move(parts_[static_cast<int>(Part::status)]));
+  return ++stamp_;
+}
+
+const void* Workspace::upload(const void* data, std::size_t bytes, std::string_view label) {
+  char* const copy = reserve(Part::argument, bytes, label);
+  if (captured_) data = uploaded_.emplace_back(static_cast<const char*>(data), bytes).data();
+  driver::copy(stream_, copy, data, bytes);
+  return copy;
+}
+
+void Workspace::keep(Buffer buffer) {
+  if (captured_ && buffer.data() != nullptr) kept_.push_back(std::move(buffer));
+}
+
+}  // namespace granum::detail::gpu

@@ -1,0 +1,43 @@
+// Blocks of memory as the C library, the kernel and the GPU's driver hand them out.
+#pragma once
+
+#include <granum/runtime/memory.hpp>
+
+namespace granum::detail {
+
+struct BlockRequest {
+  Place place;
+  std::size_t bytes;
+  std::size_t alignment = minimum_alignment;
+  bool filled = false;  // every byte is about to be written
+};
+
+struct Block {
+  void* data = nullptr;
+  void* base = nullptr;  // what the system gave
+  std::size_t capacity = 0;
+  Place place;
+  bool mapped = false;     // it has host pages of its own
+  bool recurring = false;  // a block of its size was freed not long before
+};
+
+inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+// What a GPU's driver aligns every block to.
+inline constexpr std::size_t block_granule = 256;
+
+constexpr bool on_device(MemoryKind kind) { return kind == MemoryKind::device || kind == MemoryKind::managed; }
+
+// A reused block would hide a use after free from these tools, and a rounded size an overrun.
+bool under_sanitizer();
+
+// Whether a host block gets pages of its own. Others come from malloc, which reuses them without a system call.
+bool is_mapped(const BlockRequest& request);
+
+// Its `base` is null if there is no room.
+Block allocate_from_system(const BlockRequest& request);
+// For memory that a GPU reaches, this waits for the GPU.
+void return_to_system(const Block& block) noexcept;
+
+std::size_t free_system_bytes(Place place);
+
+}  // namespace granum::detail

@@ -1,0 +1,20 @@
+// A thread touches only the devices that it is given.
+#include <thread>
+
+#include "gpu/driver.hpp"
+#include "support/every_space.hpp"
+
+namespace {
+
+TEST(CheckedDevices, AThreadWithNoDeviceIsNotGivenTheFirst) {
+  namespace driver = granum::detail::gpu::driver;
+  const auto second = granum::Checked::on_device(1);
+  second.fence();
+  EXPECT_EQ(driver::current_device(), 0);
+  std::jthread([&] {
+    second.fence();
+    EXPECT_EQ(driver::current_device(), 1);
+  }).join();
+}
+
+}  // namespace
