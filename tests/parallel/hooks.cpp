@@ -1,7 +1,8 @@
 // Which members of a functor or reducer are its init, join and final. The expectations are those of Kokkos 5.0.2.
 #include "support/team_shapes.hpp"
 
-namespace {
+// Named, or nvcc would object to the members that must never be called.
+namespace hooks_test {
 
 using Kokkos::RangePolicy;
 using Kokkos::View;
@@ -129,4 +130,4 @@ TEST_EVERY_SPACE(Hooks, AReducersDataMembersAreLeftAlone) {
   EXPECT_EQ(sum, hook_items);
 }
 
-}  // namespace
+}  // namespace hooks_test

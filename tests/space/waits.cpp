@@ -42,7 +42,6 @@ using SharedInts = Kokkos::View<int*, Kokkos::SharedSpace>;
 enum Awaited : unsigned { nobody = 0, own = 1, default_instance = 2, other = 4, everybody = 7, own_or_not = 8 };
 
 struct Work {
-  KOKKOS_FUNCTION void operator()(int) const {}
   KOKKOS_FUNCTION void operator()(const test::Member<Gpu>&) const {}
   KOKKOS_FUNCTION void operator()(int, long& sum) const { ++sum; }
   KOKKOS_FUNCTION void operator()(int, long& sum, long& other_sum) const { ++sum, ++other_sum; }
