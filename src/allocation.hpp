@@ -16,6 +16,7 @@ struct Allocation final : Counted {
   const std::string label;
   const std::size_t bytes;
   const Block block;
+  mutable std::atomic<bool> was_written{false};  // by a copy or fill from its first byte on
   // Runs before the memory goes, and does not throw.
   mutable std::function<void()> destroy_elements;
 };

@@ -13,10 +13,16 @@ bool serves(std::size_t capacity, std::size_t bytes) { return capacity >= bytes 
 
 }  // namespace
 
-std::optional<Block> BlockCache::take(MemoryKind kind, std::size_t bytes) {
-  for (int i = count_ - 1; i >= 0; --i)
-    if (const Block& block = entries_[i].block; block.place.kind == kind && serves(block.capacity, bytes))
-      return remove(i);
+std::optional<Block> BlockCache::take(const BlockRequest& request) {
+  for (int i = count_ - 1; i >= 0; --i) {
+    if (entries_[i].block.place.kind != request.place.kind || !serves(entries_[i].block.capacity, request.bytes))
+      continue;
+    Block block = remove(i);
+    // Its pages are resident, where those of a new block would be only as far as the program touches them.
+    block.lent = block.mapped && !request.filled;
+    if (block.lent) held_ += block.capacity;
+    return block;
+  }
   return {};
 }
 
@@ -25,6 +31,7 @@ bool BlockCache::has_freed(MemoryKind kind, std::size_t bytes) const {
 }
 
 bool BlockCache::offer(const Block& block, std::size_t limit) {
+  if (block.lent) held_ -= block.capacity;
   freed_[frees_++ % freed_.size()] = {block.place.kind, block.capacity};
   if (!block.recurring || block.capacity > limit || count_ == std::ssize(entries_)) return false;
   held_ += footprint(block);

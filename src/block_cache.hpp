@@ -11,7 +11,7 @@ namespace granum::detail {
 // It allocates nothing, so that freeing cannot fail.
 class BlockCache {
  public:
-  std::optional<Block> take(MemoryKind kind, std::size_t bytes);
+  std::optional<Block> take(const BlockRequest& request);
   // Whether a block that would have served this request was among the last ones freed.
   bool has_freed(MemoryKind kind, std::size_t bytes) const;
 

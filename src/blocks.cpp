@@ -81,7 +81,7 @@ Block take_cached_or_allocate(const BlockRequest& request) {
     const std::lock_guard lock(caches().mutex);
     BlockCache& cache = caches().of(request.place);
     if (request.alignment == block_granule) {
-      if (const std::optional<Block> block = cache.take(request.place.kind, request.bytes)) return *block;
+      if (const std::optional<Block> block = cache.take(request)) return *block;
       recurring = cache.has_freed(request.place.kind, request.bytes);
     }
   }

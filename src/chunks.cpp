@@ -93,7 +93,7 @@ void resize_chunks(Counted* counted, std::size_t size, bool waits) {
     fail("DynamicView \"%s\": the size %ld is outside its maximum extent of %zu; give its constructor a larger one",
          label_of(chunks.table.owner), static_cast<long>(size), shape.max_size);
   if (size == chunks.size) return;
-  if (waits) Kokkos::fence("Kokkos::DynamicView::resize_serial: kernels may still use the table");
+  if (waits) fence(chunks.order.executor, "Kokkos::DynamicView::resize_serial: kernels may still use the table");
 
   // In this order, a lack of memory leaves the old size and a valid table.
   const std::size_t had = chunks.all.size();

@@ -89,6 +89,15 @@ bool owns_its_elements(const Operand& view) {
   return view.owner != nullptr && static_cast<const Allocation*>(view.owner)->destroy_elements != nullptr;
 }
 
+// An allocation that was made without initializing learns here that it is not used sparsely after all.
+void note_first_write(const Operand& to, const Walk& walk) {
+  const auto* const allocation = static_cast<const Allocation*>(to.owner);
+  if (allocation == nullptr || !allocation->block.mapped || walk.rank != 1 || walk.to.stride[0] != to.element_bytes ||
+      to.data != allocation->block.data || allocation->was_written.exchange(true))
+    return;
+  expect_filling(allocation->block, to.data, walk.size() * to.element_bytes);
+}
+
 // One host value, seen with the extents of `view`.
 Operand repeated(const void* value, const Operand& view) { return {const_cast<void*>(value), view.element_bytes}; }
 
@@ -128,6 +137,7 @@ bool is_for_copy_engine(Order order, MemoryKind other) {
 
 void run_fill(const Route& route, const Operand& to, const void* value, ElementAction assign, bool sequential) {
   const Walk walk = walk_over(to, repeated(value, to));
+  note_first_write(to, walk);
   if (!is_gpu(route.runner()))
     host::fill(share(route, sequential), walk, assign.host);
   else if constexpr (has_gpu)
@@ -212,6 +222,7 @@ void copy_operands(Order order, const Operand& to, const Operand& from, ElementA
                     one_run);
   const ReportedCopy report(to, from, label_of(from.owner), route.runner());
   constexpr std::string_view label = "Kokkos::deep_copy: around the copy";
+  note_first_write(to, walk);
   route.wait_before(label);
   if (overlaps)
     run_overlapping_copy(route, walk, assign);
@@ -285,8 +296,10 @@ void copy_common(Order order, bool sequential, Operand to, Operand from, Element
     return;
   }
   const ReportedCopy report(to, from, label_of(from.owner), route.runner());
+  const Walk walk = walk_over(to, from);
+  note_first_write(to, walk);
   route.wait_before(label);
-  run_copy(route, walk_over(to, from), assign, sequential);
+  run_copy(route, walk, assign, sequential);
   route.wait_after(label);
 }
 

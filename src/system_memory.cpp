@@ -48,9 +48,9 @@ Block map_pages(const BlockRequest& request) {
   const std::size_t last = round_up(offset + request.bytes, page);
   if (first > 0) munmap(start, first);
   if (last < reserved) munmap(start + last, reserved - last);
-  // Touching one byte makes a whole huge page resident, so only memory that is about to be filled gets them.
-  if (request.filled) madvise(start + first, last - first, MADV_HUGEPAGE);
-  return {start + offset, start + first, request.bytes, request.place, true};
+  const Block block{start + offset, start + first, request.bytes, request.place, true};
+  if (request.filled) expect_filling(block, block.data, block.capacity);
+  return block;
 }
 
 Block allocate_on_heap(const BlockRequest& request) {
@@ -97,6 +97,13 @@ void return_to_system(const Block& block) noexcept {
     std::free(block.base);
   else if constexpr (has_gpu)
     gpu::driver::free(block.place, block.base);
+}
+
+// Touching one byte makes a whole huge page resident, so only memory that is about to be filled gets them.
+void expect_filling(const Block& block, void* first, std::size_t bytes) {
+  if (!block.mapped || bytes < 2 * huge_page_bytes) return;
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % page_bytes();
+  madvise(static_cast<char*>(first) - lead, lead + bytes, MADV_HUGEPAGE);
 }
 
 std::size_t free_system_bytes(Place place) {

@@ -18,6 +18,7 @@ struct Block {
   std::size_t capacity = 0;
   Place place;
   bool mapped = false;     // it has host pages of its own
+  bool lent = false;       // it came from the cache, and still counts against its limit
   bool recurring = false;  // a block of its size was freed not long before
 };
 
@@ -37,6 +38,9 @@ bool is_mapped(const BlockRequest& request);
 Block allocate_from_system(const BlockRequest& request);
 // For memory that a GPU reaches, this waits for the GPU.
 void return_to_system(const Block& block) noexcept;
+
+// Says that these bytes of the block are about to be written.
+void expect_filling(const Block& block, void* first, std::size_t bytes);
 
 std::size_t free_system_bytes(Place place);
 

@@ -137,7 +137,8 @@ void wait_as_freeing() {
   if (token == nullptr) token = new_token();
   if (token == nullptr) return wait_for_device("freeing memory");
   check(cudaFree(token), "freeing memory");
-  check(cudaFree(kept.exchange(new_token())), "freeing memory");
+  // Another thread may have put one back meanwhile.
+  if (void* const surplus = kept.exchange(new_token())) check(cudaFree(surplus), "freeing memory");
 }
 
 std::size_t free_bytes() {

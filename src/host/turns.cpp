@@ -14,6 +14,7 @@ struct Turns {
   std::mutex mutex;
   std::condition_variable ended;
   Turn* first = nullptr;
+  std::atomic<int> count = 0;  // lets a fence with nothing to wait for skip the lock
   std::uint64_t taken = 0;
 };
 
@@ -47,6 +48,7 @@ bool Turn::take(const Instance& instance, bool waits) {
   instance_ = &instance;
   number_ = ++turns().taken;
   next_ = std::exchange(turns().first, this);
+  turns().count.store(turns().count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   return true;
 }
 
@@ -56,10 +58,12 @@ Turn::~Turn() {
   Turn** link = &turns().first;
   while (*link != this) link = &(*link)->next_;
   *link = next_;
+  turns().count.store(turns().count.load(std::memory_order_relaxed) - 1, std::memory_order_release);
   turns().ended.notify_all();
 }
 
 void Turn::wait_for(Backend backend, const Instance* instance) {
+  if (turns().count.load(std::memory_order_acquire) == 0) return;
   std::unique_lock lock(turns().mutex);
   const auto is_awaited = [=, last = turns().taken](const Turn& turn) {
     return turn.number_ <= last && turn.instance_->backend == backend &&

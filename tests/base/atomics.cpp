@@ -101,6 +101,22 @@ TEST_EVERY_SPACE(Atomics, DivergentBranchesLoseNoUpdate) {
   EXPECT_TRUE((loses_no_update<Exec, Counters<double, 5>>()));
 }
 
+template <class Exec, class Part>
+long torn_sums() {
+  const Kokkos::View<complex<Part>*, Exec> sums("sums", 64);
+  return test::count_failures<Exec>(
+      test::on_real_gpu<Exec> ? 200000 : 4000, KOKKOS_LAMBDA(long i) {
+        Kokkos::atomic_add(&sums(i % 64), complex<Part>(1, 1));
+        const complex<Part> seen = Kokkos::atomic_load(&sums(test::noise(i) % 64));
+        return seen.real() == seen.imag();
+      });
+}
+
+TEST_EVERY_SPACE(Atomics, NoOneSeesHalfAComplexAddition) {
+  EXPECT_EQ((torn_sums<Exec, float>()), 0);
+  EXPECT_EQ((torn_sums<Exec, double>()), 0);
+}
+
 template <class Exec, class T>
 long failures_in_scratch() {
   using Policy = Kokkos::TeamPolicy<Exec>;

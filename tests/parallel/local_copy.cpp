@@ -91,4 +91,29 @@ TEST_EVERY_SPACE(LocalCopy, ContiguousLayoutsOfAnyRankKeepTheirIndices) {
   EXPECT_EQ(test::value_of(scalar), 47);
 }
 
+// On a GPU, the lanes of a warp whose rows are alike copy each other's.
+TEST_EVERY_SPACE(LocalCopy, EachThreadSeesItsOwnRowAtOnce) {
+  constexpr int rows = 200;
+  for (const int columns : {16, 18, 70}) {
+    for (const bool uneven : {false, true}) {
+      const View<long**, LayoutRight, Exec> from("from", rows, columns), to("to", rows, columns);
+      const auto is_right = KOKKOS_LAMBDA(long i) {
+        const Kokkos::pair<int, int> used(0, uneven && i % 50 == 7 ? columns - 2 : columns);
+        const auto source = Kokkos::subview(from, i, used);
+        const auto target = Kokkos::subview(to, i, used);
+        alignas(16) long own[70];
+        const View<long*, Exec> on_stack(own, used.second);
+        local_deep_copy(source, i);
+        source(i % 16) = -1;
+        local_deep_copy(target, source);
+        local_deep_copy(on_stack, target);
+        int wrong = 0;
+        for (int j = 0; j < used.second; ++j) wrong += target(j) != (j == i % 16 ? -1 : i) || own[j] != target(j);
+        return wrong == 0 && (used.second == columns || to(i, columns - 1) == 0);
+      };
+      EXPECT_EQ(test::count_failures<Exec>(rows, is_right), 0) << columns << " columns";
+    }
+  }
+}
+
 }  // namespace

@@ -75,6 +75,17 @@ TEST_F(Footprint, ViewsTakeTheirSizeInAddresses) {
   });
 }
 
+TEST_F(Footprint, UntouchedViewsInheritAtMostTheCache) {
+  expect_growth("VmRSS", cache_mebibytes + 8, [] {
+    std::vector<Bytes> views;
+    for (int round = 0; round < 6; ++round) {
+      static_cast<void>(Bytes("temporary", 40 * mebibyte));
+      views.push_back(untouched(40 * mebibyte));
+    }
+    return views;
+  });
+}
+
 TEST_F(Footprint, SparseTouchesStaySparse) {
   std::string policy;
   std::getline(std::ifstream("/sys/kernel/mm/transparent_hugepage/enabled"), policy);

@@ -4,6 +4,7 @@
 //   reduce(n, functor, total), scan(...)  as parallel_reduce and parallel_scan
 //   assign(n, to, from)                   to[i] = from[i]
 //   assign_over(n, to, from, backward)    the same where `from` reads what `to` writes, all on one side of i
+//   wait_as_freeing()                     for an algorithm whose Kokkos version frees a temporary, and so waits
 //   compact(n, items, keep)               moves the kept items to the front, and counts them
 //
 // Each is complete when it returns, for the host or for the whole team.
@@ -107,6 +108,9 @@ struct OnInstance {
   }
 
   GRANUM_ALLOW_HOST_CALLS
+  KOKKOS_FUNCTION void wait_as_freeing() const { Kokkos::fence(label); }
+
+  GRANUM_ALLOW_HOST_CALLS
   KOKKOS_FUNCTION Index threads() const { return Exec::concurrency(); }
 
   GRANUM_ALLOW_HOST_CALLS
@@ -184,6 +188,7 @@ struct OnTeam {
     return relay(n, items, moved(items), keep, false);
   }
 
+  KOKKOS_FUNCTION void wait_as_freeing() const {}
   KOKKOS_FUNCTION Index threads() const { return team.team_size(); }
 
   template <class... Args>

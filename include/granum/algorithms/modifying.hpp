@@ -159,6 +159,7 @@ KOKKOS_FUNCTION auto rotate(const auto& on, const auto& in, Index pivot) {
     algo::reverse(on, parts.second);
     algo::reverse(on, in);
   }
+  on.wait_as_freeing();
   return in.last() - pivot;
 }
 KOKKOS_FUNCTION auto rotate_copy(const auto& on, const auto& in, Index pivot, const auto& out) {

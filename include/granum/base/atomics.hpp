@@ -3,9 +3,6 @@
 // An operation is one instruction where the hardware has it; else a compare-and-swap loop, if the value is 1, 2, 4, 8
 // or 16 bytes at an address that its size divides; else it runs under a lock. Type and address decide between the last
 // two, so all operations on one object agree.
-//
-// On a GPU, atomic_add and atomic_sub of a complex number update its two parts separately. No mix with other atomics
-// loses an update, but an operation on the whole value may fall between the two halves of such an addition.
 #pragma once
 
 #include <cstdint>
@@ -31,12 +28,6 @@ inline constexpr bool bypass_atomics = false;
 template <class T>
 inline constexpr bool is_complex_of_words =
     std::is_same_v<T, Kokkos::complex<float>> || std::is_same_v<T, Kokkos::complex<double>>;
-
-template <class T>
-inline constexpr bool adds_by_parts = false;
-template <class T>
-inline constexpr bool adds_by_parts<Kokkos::complex<T>> =
-    is_complex_of_words<Kokkos::complex<T>> && has_instruction<AtomicOp::add, T>;
 
 template <class T>
 inline constexpr bool fits_word =
@@ -153,23 +144,10 @@ KOKKOS_FUNCTION T update_by_words(T* address, const Change& change) {
 template <class T, class Change>
 KOKKOS_FUNCTION T update_under_lock(T* address, const Change& change) {
   return with_lock(address, [&] {
-    if constexpr (adds_by_parts<T>) {
-      // Additions by parts take no lock. Move the value out and add the new one in, so that those that land between
-      // the two survive. -0 is the number whose addition changes nothing.
-      using Part = typename T::value_type;
-      const auto nothing = Kokkos::bit_cast<Word<sizeof(Part)>>(-Part(0));
-      const T old(Kokkos::bit_cast<Part>(exchange_word(word_at(&address->real()), nothing)),
-                  Kokkos::bit_cast<Part>(exchange_word(word_at(&address->imag()), nothing)));
-      const T updated = change(old);
-      fetch_native<AtomicOp::add>(&address->real(), updated.real());
-      fetch_native<AtomicOp::add>(&address->imag(), updated.imag());
-      return old;
-    } else {
 #ifdef GRANUM_DEVICE_PASS
-      if (__isShared(address)) return update_by_words(address, change);
+    if (__isShared(address)) return update_by_words(address, change);
 #endif
-      return update_plainly(address, change);
-    }
+    return update_plainly(address, change);
   });
 }
 
@@ -204,16 +182,6 @@ KOKKOS_FUNCTION T fetch_and_apply(volatile T* address, const Operand& operand) {
     constexpr bool may_keep = op == AtomicOp::min || op == AtomicOp::max;
     return update_atomically<may_keep>(const_cast<T*>(address),
                                        [&](const T& old) { return combine<op>(old, operand); });
-  }
-}
-
-template <AtomicOp op, class T, class Operand>
-KOKKOS_FUNCTION void apply_atomically(volatile T* address, const Operand& operand) {
-  if constexpr (adds_by_parts<T> && !bypass_atomics && (op == AtomicOp::add || op == AtomicOp::sub)) {
-    fetch_native<op>(&const_cast<T*>(address)->real(), operand.real());
-    fetch_native<op>(&const_cast<T*>(address)->imag(), operand.imag());
-  } else {
-    fetch_and_apply<op>(address, operand);
   }
 }
 
@@ -293,7 +261,7 @@ KOKKOS_FUNCTION T atomic_compare_exchange(volatile T* address, std::type_identit
 #define GRANUM_ATOMIC_FAMILY(name, op, Operand)                                                                 \
   template <class T>                                                                                            \
   KOKKOS_FUNCTION void atomic_##name(volatile T* address, Operand operand) {                                    \
-    granum::detail::apply_atomically<granum::detail::AtomicOp::op>(address, operand);                           \
+    granum::detail::fetch_and_apply<granum::detail::AtomicOp::op>(address, operand);                            \
   }                                                                                                             \
   template <class T>                                                                                            \
   KOKKOS_FUNCTION T atomic_fetch_##name(volatile T* address, Operand operand) {                                 \

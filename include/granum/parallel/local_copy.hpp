@@ -107,6 +107,43 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_quads(Quad* to, const Quad* from, std::siz
   GRANUM_NO_UNROLL
   for (; i < count; i += step) to[i] = from[Fill ? 0 : i];
 }
+
+// Threads that each have a run of their own touch a cache line each with every instruction. Where a whole warp comes
+// with runs of one length, its lanes do those together instead, a line at a time. Returns whether they did.
+template <bool Fill>
+KOKKOS_FORCEINLINE_FUNCTION bool copy_quads_as_warp(Quad* to, const Quad* from, std::size_t count) {
+  constexpr unsigned per_line = 8;
+  constexpr unsigned batch = Fill ? 1 : 2;
+  constexpr auto everyone = ~gpu::LaneMask{0};
+  if (count < per_line || !gpu::is_warp_converged()) return false;
+  const gpu::LaneGroup warp{0, gpu::warp_width, gpu::lane_in_warp()};
+  const bool is_alike = warp.from_rank(count, 0) == count && gpu::is_global(to) && (Fill || gpu::is_global(from));
+  if (gpu::ballot(everyone, is_alike) != everyone) return false;
+
+  gpu::sync_lanes(everyone);
+  const unsigned first_owner = warp.rank / per_line * per_line;
+  GRANUM_NO_UNROLL
+  for (unsigned owner = first_owner; owner < first_owner + per_line; owner += batch) {
+    Quad* targets[batch];
+    const Quad* sources[batch];
+    Quad held[batch];
+    for (unsigned k = 0; k < batch; ++k) {
+      targets[k] = warp.from_rank(to, owner + k);
+      if constexpr (Fill)
+        held[k] = warp.from_rank(*from, owner + k);
+      else
+        sources[k] = warp.from_rank(from, owner + k);
+    }
+    GRANUM_NO_UNROLL
+    for (std::size_t i = warp.rank % per_line; i < count; i += per_line) {
+      if constexpr (!Fill)
+        for (unsigned k = 0; k < batch; ++k) held[k] = sources[k][i];
+      for (unsigned k = 0; k < batch; ++k) targets[k][i] = held[k];
+    }
+  }
+  gpu::sync_lanes(everyone);
+  return true;
+}
 #endif
 
 // Copies or, with a `Fill` source, repeats one value over adjacent elements.
@@ -122,8 +159,11 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_run(const Team& team, T* to, const T* from
       if constexpr (Fill)
         for (std::size_t i = 0; i < per_quad; ++i)
           __builtin_memcpy(reinterpret_cast<char*>(&pattern) + i * sizeof(T), from, sizeof(T));
-      copy_quads<Fill, !std::is_same_v<Team, Alone>>(
-          reinterpret_cast<Quad*>(to), Fill ? &pattern : reinterpret_cast<const Quad*>(from), count / per_quad);
+      constexpr bool alone = std::is_same_v<Team, Alone>;
+      Quad* const target = reinterpret_cast<Quad*>(to);
+      const Quad* const source = Fill ? &pattern : reinterpret_cast<const Quad*>(from);
+      if (!alone || !copy_quads_as_warp<Fill>(target, source, count / per_quad))
+        copy_quads<Fill, !alone>(target, source, count / per_quad);
       begin = count / per_quad * per_quad;
     }
   }

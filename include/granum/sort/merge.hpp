@@ -167,7 +167,7 @@ void merge_sort(const Exec& exec, Key* keys, Payload* payload, std::size_t count
   bool in_place = true;
   for (std::size_t run = length; run < count; run *= 2) in_place = !in_place;
   Pass pass{{keys, payload}, spare, cuts.data(), count, length, 0, in_place, {compare}};
-  for (; pass.run < count; pass.run = pass.run == 0 ? length : 2 * pass.run) {
+  for (; count > pass.run; pass.run = pass.run == 0 ? length : 2 * pass.run) {
     if (pass.run != 0) Kokkos::parallel_for("Kokkos::sort::cut", pieces, FindCuts<Pass>{pass});
     if constexpr (by_teams) {
       Kokkos::TeamPolicy<Exec> teams(exec, pieces.end(), ByTeams::threads);

@@ -27,19 +27,32 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned rows() { GRANUM_CUDA_ONLY(return blockDim.y
 KOKKOS_FORCEINLINE_FUNCTION unsigned block() { GRANUM_CUDA_ONLY(return blockIdx.x); }
 KOKKOS_FORCEINLINE_FUNCTION unsigned blocks() { GRANUM_CUDA_ONLY(return gridDim.x); }
 
+// The thread's place in its warp, whatever the block's shape.
+KOKKOS_FORCEINLINE_FUNCTION unsigned lane_in_warp() {
+  unsigned place = 0;
+#ifdef __CUDA_ARCH__
+  asm("mov.u32 %0, %%laneid;" : "=r"(place));
+#endif
+  return place;
+}
+// Whether all lanes of the warp happen to be at this instruction together.
+KOKKOS_FORCEINLINE_FUNCTION bool is_warp_converged() { GRANUM_CUDA_ONLY(return __activemask() == ~LaneMask{0}); }
+// Whether other threads can reach the address, as they cannot a thread's stack.
+KOKKOS_FORCEINLINE_FUNCTION bool is_global([[maybe_unused]] const void* address) {
+  GRANUM_CUDA_ONLY(return __isGlobal(address) != 0);
+}
+
 // A number that threads running at the same time rarely share.
 KOKKOS_FORCEINLINE_FUNCTION unsigned hardware_thread() {
   unsigned sm = 0;
   unsigned sms = 0;
   unsigned warp = 0;
-  unsigned lane_in_warp = 0;
 #ifdef __CUDA_ARCH__
   asm("mov.u32 %0, %%smid;" : "=r"(sm));
   asm("mov.u32 %0, %%nsmid;" : "=r"(sms));
   asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
-  asm("mov.u32 %0, %%laneid;" : "=r"(lane_in_warp));
 #endif
-  return (warp * sms + sm) * warp_width + lane_in_warp;
+  return (warp * sms + sm) * warp_width + lane_in_warp();
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void sync_block() { GRANUM_CUDA_ONLY(__syncthreads()); }
