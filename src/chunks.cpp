@@ -106,11 +106,6 @@ void resize_chunks(Counted* counted, std::size_t size, bool waits) {
   chunks.all.insert(chunks.all.end(), added.begin(), added.end());
   chunks.write_slots(0, {{.size = size}});
   chunks.all.resize(count);
-
-  // What the last chunk loses starts afresh, as the elements of a new chunk do.
-  const std::size_t lost_end = std::min(chunks.size, count << shape.shift);
-  if (size < lost_end && chunks.lifetime && chunks.lifetime->value != nullptr)
-    construct_all(chunks.elements(chunks.all.back(), size % shape.chunk_size(), lost_end - size), *chunks.lifetime);
   chunks.size = size;
   if (waits) fence(chunks.order.executor, "Kokkos::DynamicView::resize_serial: the chunks are ready");
 }

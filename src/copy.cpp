@@ -2,6 +2,7 @@
 #include <granum/runtime/copy.hpp>
 
 #include <algorithm>
+#include <vector>
 
 #include <granum/base/failure.hpp>
 #include <granum/runtime/activity.hpp>
@@ -112,17 +113,28 @@ void run_copy(const Route& route, const Walk& walk, ElementAction action, bool s
     gpu::copy(route.runner(), walk, action.gpu);
 }
 
-// Copies through a buffer, so that every element is read before any is written.
+// Copies through a buffer, so that every element is read before it is overwritten. A shift does so piece by piece, in
+// the direction that a memmove would take.
 void run_overlapping_copy(const Route& route, const Walk& walk, ElementAction assign) {
+  constexpr std::size_t piece_bytes = std::size_t{8} << 20;
+  const std::size_t element_bytes = walk.from.element_bytes;
+  const std::size_t most =
+      is_shift(walk) ? std::clamp<std::size_t>(piece_bytes / element_bytes, 1, walk.size()) : walk.size();
+  std::vector<Walk> pieces;
+  split(walk, most, [&](const Walk& piece) { pieces.push_back(piece); });
+  if (walk.to.data > walk.from.data) std::ranges::reverse(pieces);
+
   Place place;
   if constexpr (has_gpu)
     if (is_gpu(route.runner())) place = {MemoryKind::device, gpu::instance_of({route.runner(), {}}).device};
-  Buffer buffer(place, walk.size() * walk.from.element_bytes, "Kokkos::deep_copy");
-  Walk in = walk;
-  Walk out = walk;
-  in.to = out.from = packed_side(walk, buffer.data(), walk.from.element_bytes);
-  run_copy(route, simplified(in), {}, false);
-  run_copy(route, simplified(out), assign, false);
+  Buffer buffer(place, most * element_bytes, "Kokkos::deep_copy");
+  for (const Walk& piece : pieces) {
+    Walk in = piece;
+    Walk out = piece;
+    in.to = out.from = packed_side(piece, buffer.data(), element_bytes);
+    run_copy(route, simplified(in), {}, false);
+    run_copy(route, simplified(out), assign, false);
+  }
   if constexpr (has_gpu)
     if (is_gpu(route.runner())) gpu::keep_for_replays(route.runner(), std::move(buffer));
 }

@@ -14,20 +14,21 @@ struct Term {
   std::size_t most;
 };
 
-// Whether terms, widest first, can add up to `sum`. Once `steps` are spent, the answer is yes.
-bool can_sum_to(std::span<const Term> terms, std::size_t sum, int& steps) {
-  if (terms.empty()) return sum == 0;
+// Whether terms, widest first, can add up to `sum`, or to at most `slack` less. Once `steps` are spent, the answer is
+// yes.
+bool can_sum_to(std::span<const Term> terms, std::size_t sum, std::size_t slack, int& steps) {
+  if (terms.empty()) return sum <= slack;
   const auto [stride, most] = terms.front();
-  std::size_t rest = 0;
+  std::size_t rest = slack;
   std::size_t divisor = stride;
   for (const Term& term : terms.subspan(1)) {
     rest += term.stride * term.most;
     divisor = std::gcd(divisor, term.stride);
   }
-  if (sum % divisor != 0) return false;
+  if (sum % divisor > slack) return false;
   for (std::size_t count = sum > rest ? (sum - rest - 1) / stride + 1 : 0; count <= std::min(most, sum / stride);
        ++count)
-    if (--steps < 0 || can_sum_to(terms.subspan(1), sum - count * stride, steps)) return true;
+    if (--steps < 0 || can_sum_to(terms.subspan(1), sum - count * stride, slack, steps)) return true;
   return false;
 }
 
@@ -47,7 +48,7 @@ bool may_overlap(const Walk& walk) {
                                reinterpret_cast<std::uintptr_t>(walk.to.data);
   if (distance >= from_bytes + span_bytes(walk, walk.to) - 1) return false;
 
-  Term terms[2 * Walk::max_rank + 1];
+  Term terms[2 * Walk::max_rank];
   std::size_t count = 0;
   const auto add = [&](Term term) {
     if (term.stride == 0 || term.most == 0) return;
@@ -59,12 +60,19 @@ bool may_overlap(const Walk& walk) {
       *place = term;
     }
   };
-  for (const Walk::Side* side : {&walk.to, &walk.from}) {
-    add({1, side->element_bytes - 1});
+  for (const Walk::Side* side : {&walk.to, &walk.from})
     for (int axis = 0; axis < walk.rank; ++axis) add({side->stride[axis], walk.extent[axis] - 1});
-  }
   int steps = 1 << 16;
-  return can_sum_to({terms, count}, distance, steps);
+  return can_sum_to({terms, count}, distance, walk.to.element_bytes + walk.from.element_bytes - 2, steps);
+}
+
+bool is_shift(const Walk& walk) {
+  std::size_t span = walk.to.element_bytes;
+  for (int axis = 0; axis < walk.rank; ++axis) {
+    if (walk.to.stride[axis] != walk.from.stride[axis] || walk.to.stride[axis] < span) return false;
+    span += (walk.extent[axis] - 1) * walk.to.stride[axis];
+  }
+  return walk.to.element_bytes == walk.from.element_bytes;
 }
 
 }  // namespace granum::detail

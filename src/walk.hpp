@@ -27,6 +27,9 @@ bool is_one_run(const Walk& walk);
 // take long to decide.
 bool may_overlap(const Walk& walk);
 
+// Whether a simplified walk goes through both sides in the order of their addresses, a fixed distance apart.
+bool is_shift(const Walk& walk);
+
 // The side of a walk that holds its elements next to each other, in order, from `data` on.
 Walk::Side packed_side(const Walk& walk, char* data, std::size_t element_bytes);
 

@@ -35,11 +35,14 @@ void mark_outdated(const Operand& side) noexcept {
   const RanEverything ran;
   start_flags(*record);
   if (std::exchange(record->outdated, span).bytes == 0) record->outdated_parts.clear();
-  for_each_run(record->outdated_parts.emplace_back(walk_over(side, side)), false,
-               [&](const char* first, const char*, std::size_t n) {
-                 char* const flags = arena.written(first);
-                 for (std::size_t i = 0, bytes = n * side.element_bytes; i < bytes; ++i) flags[i] |= outdated_flag;
-               });
+  // Marks may repeat without end. Past this many, one that covers everything is cheaper to undo.
+  std::vector<Walk>& parts = record->outdated_parts;
+  const Operand whole{record->data, record->bytes};
+  if (parts.size() > record->bytes / sizeof(Walk)) parts = {walk_over(whole, whole)};
+  for_each_run(parts.emplace_back(walk_over(side, side)), false, [&](const char* first, const char*, std::size_t n) {
+    char* const flags = arena.written(first);
+    for (std::size_t i = 0, bytes = n * side.element_bytes; i < bytes; ++i) flags[i] |= outdated_flag;
+  });
 }
 
 void mark_current(const void* address) noexcept {

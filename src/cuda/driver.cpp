@@ -66,8 +66,10 @@ int current_device() {
 // Only the driver's API can tell, and it is looked up so that programs need not link it.
 bool has_chosen_device() {
   static const auto get_context = [] {
+    // A driver refuses a version newer than its own, as the toolkit's may be.
+    constexpr unsigned oldest_version = 12000;
     void* function = nullptr;
-    check(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, CUDART_VERSION, cudaEnableDefault, nullptr),
+    check(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, oldest_version, cudaEnableDefault, nullptr),
           "looking up the driver");
     return reinterpret_cast<int (*)(void**)>(function);
   }();

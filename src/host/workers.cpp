@@ -46,6 +46,14 @@ Reference make_instance(Backend backend, int workers, int first_worker, std::uin
   return Reference(instance);
 }
 
+bool in_program_region() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  return omp_in_parallel() != 0;
+#else
+  return false;
+#endif
+}
+
 bool may_start_workers() { return !this_worker.in_kernel || this_worker.in_serial_kernel; }
 
 }  // namespace
@@ -119,8 +127,10 @@ Workers::Workers(const Dispatch& dispatch, bool waits, int at_least)
   count_ = std::max(count_, std::min(at_least, instance_.workers));
   if (!turn_.take(instance_, waits)) count_ = 1;
   // A thread of the program's own region that runs a kernel alone keeps its number.
-  const int own = count_ == 1 && instance_.first_worker == 0 ? program_thread_number() : 0;
-  this_worker = {true, is_serial, is_serial || own < instance_.workers ? own : 0, instance_.first_worker + own};
+  const bool keeps_number = count_ == 1 && in_program_region();
+  const int own = keeps_number ? program_thread_number() : 0;
+  this_worker = {true, is_serial, is_serial || own < instance_.workers ? own : 0,
+                 keeps_number ? own : instance_.first_worker};
 }
 
 Workers::~Workers() { this_worker = caller_; }

@@ -177,6 +177,9 @@ TEST_EVERY_SPACE(DynamicView, ACopyTakesTheShorterLength) {
   Kokkos::deep_copy(longer, thirty);
   Kokkos::deep_copy(shorter, 2);
   Kokkos::deep_copy(longer, shorter);
+  // What a shrink leaves in its last chunk comes back.
+  longer.resize_serial(18);
+  longer.resize_serial(40);
   Kokkos::deep_copy(all, -1);
   Kokkos::deep_copy(all, longer);
   const auto seen = test::on_host(all);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <thread>
 
 #include "support/team_shapes.hpp"
 #include "support/vectors.hpp"
@@ -192,6 +193,36 @@ void expect_permutations(int n) {
 TEST_EVERY_SPACE(Sort, PermutesWhateverTheComparatorAnswers) {
   expect_permutations<Exec, 1>(test::large<Exec> / 2);
   expect_permutations<Exec, 20>(test::large<Exec> / 8);
+}
+
+TEST(Sort, PartsOfAHostArrayAreSortedAndBounded) {
+  for (const std::uint32_t range : {1U, 3U, 50U, 1000000U}) {
+    auto keys = noisy_vector(5000, range, [&](std::uint32_t x) { return x % range; });
+    auto values = keys;
+    granum::detail::sort_in_parts(granum::detail::SortArrays<std::uint32_t, std::uint32_t>{keys.data(), values.data()},
+                                  keys.size(), 300, std::less(), [](auto part, std::size_t length) {
+                                    EXPECT_LE(length, 300U);
+                                    EXPECT_TRUE(std::equal(part.keys, part.keys + length, part.payload));
+                                    std::sort(part.keys, part.keys + length);
+                                  });
+    std::ranges::sort(values);
+    EXPECT_EQ(keys, values);
+  }
+}
+
+struct RemembersItsThread {
+  bool operator()(int a, int b) {
+    EXPECT_EQ(std::exchange(last, std::this_thread::get_id()), std::this_thread::get_id());
+    return a < b;
+  }
+  std::thread::id last = std::this_thread::get_id();
+};
+
+TEST(Sort, AComparatorThatIsNotConstRunsOnOneHostThread) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const auto keys = to_view<Host>(noisy_vector(9000, 1, [](std::uint32_t x) { return static_cast<int>(x % 999); }));
+  Kokkos::sort(Host(), keys, RemembersItsThread());
+  EXPECT_TRUE(std::ranges::is_sorted(to_vector(keys)));
 }
 
 }  // namespace

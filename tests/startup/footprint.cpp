@@ -1,6 +1,8 @@
 // What the process holds of memory and addresses, beside what its Views need.
 #include <Kokkos_Core.hpp>
+#include <Kokkos_Sort.hpp>
 
+#include <algorithm>
 #include <fstream>
 
 #include "child.hpp"
@@ -83,6 +85,18 @@ TEST_F(Footprint, UntouchedViewsInheritAtMostTheCache) {
       views.push_back(untouched(40 * mebibyte));
     }
     return views;
+  });
+}
+
+TEST_F(Footprint, SortsAndShiftsNeedNoSecondArray) {
+  expect_growth("VmHWM", 160 + cache_mebibytes + 16, [] {
+    const Kokkos::View<unsigned*, Kokkos::HostSpace> keys("keys", 40 * mebibyte);
+    const int n = keys.extent_int(0);
+    for (int i = 0; i < n; ++i) keys(i) = i * 2654435761U;
+    Kokkos::deep_copy(Kokkos::subview(keys, std::pair(0, n - 1)), Kokkos::subview(keys, std::pair(1, n)));
+    Kokkos::sort(keys);
+    EXPECT_TRUE(std::is_sorted(keys.data(), keys.data() + n));
+    return keys;
   });
 }
 

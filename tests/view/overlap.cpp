@@ -54,6 +54,35 @@ TEST_EVERY_SPACE(Overlap, DeepCopyReadsAllBeforeItWrites) {
   }
 }
 
+TEST_EVERY_SPACE(Overlap, ALongShiftGoesInPieces) {
+  if (granum::detail::is_checked) GTEST_SKIP() << "this would take long, and tell nothing new";
+  constexpr int n = 1500;
+  const Kokkos::View<long**, Exec> grid("grid", n, n);
+  for (const int from : {0, 1}) {
+    Kokkos::parallel_for(
+        Kokkos::RangePolicy<Exec>(0, n * n), KOKKOS_LAMBDA(int k) { grid(k / n, k % n) = k; });
+    const std::pair source(from, from + n - 1), target(1 - from, n - from);
+    const auto moved = Kokkos::subview(grid, target, target);
+    Kokkos::deep_copy(moved, Kokkos::subview(grid, source, source));
+    const auto is_right = KOKKOS_LAMBDA(long k) {
+      const long i = k / (n - 1), j = k % (n - 1);
+      return moved(i, j) == (i + from) * n + j + from;
+    };
+    EXPECT_EQ(test::count_failures<Exec>(moved.size(), is_right), 0);
+  }
+}
+
+TEST(Overlap, StridesThatNeverMeetAreNoOverlap) {
+  using namespace granum::detail;
+  constexpr std::size_t n = 300000;
+  std::vector<long> array(4 * n);
+  const auto every = [&](std::size_t step, std::size_t first) {
+    return Operand{array.data() + first, sizeof(long), MemoryKind::host, nullptr, 1, {n}, {step}};
+  };
+  EXPECT_FALSE(may_overlap(walk_over(every(2, 0), every(4, 1))));
+  EXPECT_TRUE(may_overlap(walk_over(every(2, 0), every(4, 2))));
+}
+
 TEST(Overlap, DeepCopyRefusesElementsThatAreNotBytes) {
   const Kokkos::View<std::string*, Kokkos::HostSpace> words("words", 3);
   words(1) = "kept";

@@ -22,20 +22,21 @@ struct Binning {
   // One thread sorts a bin up to this size. With a larger one, all keys are sorted together.
   static constexpr int largest_serial_bin = 256;
 
-  // Each key draws its rank within its bin as it is counted, which saves a second round of atomics.
   KOKKOS_FUNCTION void operator()(Count, int i) const {
     const int bin = op.bin(keys, begin + i);
     if (bin < 0 || bin >= counts.extent_int(0))
       fail_anywhere("BinSort: key %d lies outside the %d bins; widen the range given to the bin operation", begin + i,
                     counts.extent_int(0));
-    ranks(i) = Kokkos::atomic_fetch_add(&counts(bin), 1);
+    Kokkos::atomic_inc(&counts(bin));
   }
   KOKKOS_FUNCTION void operator()(Offset, int bin, Size& sum, bool final) const {
     if (final) offsets(bin) = sum;
     sum += counts(bin);
   }
+  // Counts again from zero. Keeping each key's rank instead would take a temporary, whose end waits for the GPU.
   KOKKOS_FUNCTION void operator()(Place, int i) const {
-    order(offsets(op.bin(keys, begin + i)) + ranks(i)) = begin + i;
+    const int bin = op.bin(keys, begin + i);
+    order(offsets(bin) + Kokkos::atomic_fetch_add(&counts(bin), 1)) = begin + i;
   }
 
   KOKKOS_FUNCTION void operator()(SortEach, int bin, int& too_large) const {
@@ -64,7 +65,6 @@ struct Binning {
   BinOp op;
   int begin;
   Counts counts;
-  Counts ranks;
   Offsets offsets;
   Offsets order;
 };
@@ -123,7 +123,6 @@ class BinSort {
                 op,
                 begin,
                 Counts(named("bin_count"), op.max_bins()),
-                {},
                 offset_type(named("bin_offsets"), op.max_bins()),
                 offset_type(named("sort_order"), end - begin)};
   }
@@ -137,13 +136,13 @@ class BinSort {
 
   template <ExecutionSpace Exec>
   void create_permute_vector(const Exec& exec) {
-    Kernels k = kernels_;
+    const Kernels& k = kernels_;
     const int count = k.order.extent_int(0);
     const int bins = k.counts.extent_int(0);
     deep_copy(exec, k.counts, 0);
-    k.ranks = Counts(view_alloc(exec, WithoutInitializing, label("ranks")), count);
     parallel_for("Kokkos::Sort::BinCount", RangePolicy<Exec, typename Kernels::Count>(exec, 0, count), k);
     parallel_scan("Kokkos::Sort::BinOffset", RangePolicy<Exec, typename Kernels::Offset>(exec, 0, bins), k);
+    deep_copy(exec, k.counts, 0);
     parallel_for("Kokkos::Sort::BinBinning", RangePolicy<Exec, typename Kernels::Place>(exec, 0, count), k);
     if (!sort_within_bins_) return;
     int too_large = 0;

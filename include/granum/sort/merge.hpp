@@ -149,8 +149,11 @@ void merge_sort(const Exec& exec, Key* keys, Payload* payload, std::size_t count
   constexpr bool by_teams = Exec::impl_on_gpu && ByTeams::is_possible;
   // A GPU needs many pieces. On the host, a shorter one does not pay for waking a worker.
   std::size_t length = by_teams ? ByTeams::length : 16;
-  if constexpr (!Exec::impl_on_gpu)
-    length = Kokkos::max<std::size_t>(2048, divide_up<std::size_t>(count, concurrency(exec.impl_executor())));
+  if constexpr (!Exec::impl_on_gpu) {
+    // Kokkos calls a host comparator from one thread, and one that is not const may count on that.
+    const int workers = std::is_invocable_v<const Compare&, Key&, Key&> ? concurrency(exec.impl_executor()) : 1;
+    length = Kokkos::max<std::size_t>(2048, divide_up<std::size_t>(count, workers));
+  }
   const Kokkos::RangePolicy<Exec> pieces(exec, 0, divide_up(count, length));
 
   const auto cuts = spare_array<std::size_t>(exec, "Kokkos::sort::cuts", pieces.end());
