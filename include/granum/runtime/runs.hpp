@@ -34,7 +34,7 @@ inline constexpr std::size_t fill_lookahead = 1024;
     // The last line may overlap the one before it.
     for (std::size_t at = 0; at < bytes - line_bytes; at += line_bytes) copy_line(at);
     copy_line(bytes - line_bytes);
-  } else if (bytes != 0) {
+  } else if (static_cast<std::ptrdiff_t>(bytes) > 0) {  // Signed, or g++ warns of a length of -1 that it imagines.
     __builtin_memmove(to, from, bytes);
   }
 }
