@@ -50,6 +50,12 @@ template <class Policy, class Functor, class Value>
 inline constexpr bool ignores_accumulator<Policy, Functor, TypeList<Value&>> =
     KernelOf<Policy, Functor, TypeList<const Value&>>::callable;
 
+// Asked before the engine would, so that the error's trace is short.
+template <class Reduction>
+inline constexpr bool can_join = true;
+template <class T, class Stored>
+inline constexpr bool can_join<const Result<PlainSum<T>, T, false, Stored>> = MustAdd<T>::value;
+
 }  // namespace granum::detail
 
 namespace Kokkos {
@@ -70,7 +76,7 @@ void parallel_reduce(std::string_view label, Given given, const Functor& functor
   static_assert(valid,
                 "parallel_reduce: the functor needs a const operator() that takes the work tag, if any, the indices or "
                 "team member, then a reference to each result's exact type");
-  if constexpr (valid) {
+  if constexpr (valid && can_join<decltype(reduction)>) {
     const Dispatch dispatch{policy.space().impl_executor(), label};
     const ScopedActivity activity(Activity::parallel_reduce, dispatch, signature_naming<Functor>(),
                                   signature_naming<typename Policy::work_tag>());

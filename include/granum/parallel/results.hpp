@@ -14,12 +14,16 @@ template <class T, int>
 using Repeat = T;
 
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void add_partial(T& into, T& from) {
-  constexpr bool adds = requires { into += from; };
-  static_assert(adds,
+struct MustAdd {
+  static constexpr bool value = requires(T& partial) { partial += partial; };
+  static_assert(value,
                 "parallel_reduce, parallel_scan: the value has no +=, so the functor needs a const or static "
                 "`void join(T&, const T&)`, which takes the work tag first if there is one");
-  if constexpr (adds) into += from;
+};
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void add_partial(T& into, T& from) {
+  if constexpr (MustAdd<T>::value) into += from;
 }
 
 // An operation is init, join and final, each given the functor. It `commutes` if it is known to, and `rounds` if the
