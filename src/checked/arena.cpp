@@ -163,10 +163,10 @@ void Record::fit_cells(std::size_t offset, std::size_t size) {
   const int shift = std::min<int>(std::countr_zero(edges), has_cells() ? cell_shift : widest_cell_bits);
   if (has_cells() && shift == cell_shift) return;
   const std::size_t count = divide_up(bytes, std::size_t{1} << shift);
-  Cell* plain = nullptr;
+  const bool packs = shift < plain_cell_bits && count > most_plain_narrow_cells;
+  Cell* const plain = packs ? nullptr : allocate_cells(count);
   PackedArray<Cell> packed;
-  if (shift >= plain_cell_bits || count <= most_plain_narrow_cells ? (plain = allocate_cells(count)) == nullptr
-                                                                   : !packed.allocate(count))
+  if (packs ? !packed.allocate(count) : plain == nullptr)
     fail("Checked has no memory left to watch \"%s\", of %zu bytes; run a smaller problem", label.c_str(), bytes);
   // Cells that were never used stay untouched, and so take no memory.
   for (std::size_t i = 0; has_cells() && i < count; ++i) {

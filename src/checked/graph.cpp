@@ -23,7 +23,7 @@ class CheckedGraph final : public GraphState {
 
   void added(const std::vector<int>&, GraphWork& work) override {
     if (work.kind != GraphWork::Kind::capture) return;
-    const driver::Stream stream = instance_of({executor_of(work.instance), "cuda_capture"}).stream;
+    driver::Stream stream = instance_of({executor_of(work.instance), "cuda_capture"}).stream;
     const auto recorded = std::make_shared<const checked::Capture>(checked::capture(stream, work.run));
     // The functor stays, with the Views that it holds.
     work.run = [stream, recorded, functor = std::move(work.run)] { checked::replay(stream, recorded); };

@@ -23,7 +23,7 @@ constexpr std::size_t largest_stage_bytes = std::size_t{8} << 20;
 constexpr std::size_t stage_count = 4;
 // Below this, more threads do not make a transfer faster.
 constexpr std::size_t smallest_staged_run = std::size_t{1} << 20;
-constexpr std::string_view label = "Kokkos::deep_copy";
+constexpr std::string_view copy_label = "Kokkos::deep_copy";
 // The host's workers help only if they are free, because the copy is ordered on another instance.
 constexpr host::Share helpers{{}, host::Helpers::if_idle};
 
@@ -87,7 +87,7 @@ class Stages {
     if (!stage) stage = std::make_unique<Stage>(instance_.device);
     driver::wait_for_event(stage->used);
     if (const std::size_t bytes = part.size() * part.to.element_bytes; stage->buffer.capacity() < bytes)
-      stage->buffer = Buffer({MemoryKind::pinned, instance_.device}, std::bit_ceil(bytes), label);
+      stage->buffer = Buffer({MemoryKind::pinned, instance_.device}, std::bit_ceil(bytes), copy_label);
     return *stage;
   }
 
@@ -123,7 +123,7 @@ void upload_in_stages(Executor executor, Stages& stages, const Walk& walk, Eleme
     const Legs legs(part, stage);
     host::copy(helpers, simplified(legs.host), convert);
     copy(executor, simplified(legs.gpu), nullptr);
-    driver::record(stage.used, instance_of({executor, label}).stream);
+    driver::record(stage.used, instance_of({executor, copy_label}).stream);
   });
 }
 
@@ -145,14 +145,14 @@ void download_in_stages(Executor executor, Stages& stages, const Walk& walk, Ele
     const Stage& stage = stages.next(part);
     const Legs legs(part, stage);
     copy(executor, reversed(legs.gpu), nullptr);
-    driver::record(stage.used, instance_of({executor, label}).stream);
+    driver::record(stage.used, instance_of({executor, copy_label}).stream);
     arriving.push_back({stage.used, reversed(legs.host)});
   });
   while (!arriving.empty()) drain_oldest();
 }
 
 void transfer(Executor executor, const Walk& walk, ElementAction::HostRow convert, bool inward) {
-  const Instance& instance = instance_of({executor, label});
+  const Instance& instance = instance_of({executor, copy_label});
   const OnDevice scope(instance.device);
   const void* const host_data = inward ? walk.from.data : walk.to.data;
   const bool is_plain = convert == nullptr && is_one_run(walk);
@@ -171,7 +171,7 @@ void transfer(Executor executor, const Walk& walk, ElementAction::HostRow conver
   }
   copy(executor, walk, nullptr);
   if (instance.device_state.limits.uses_pageable_late && driver::is_pageable(host_data))
-    instance.finish_with_pageable(label);
+    instance.finish_with_pageable(copy_label);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 #include <Kokkos_Functional.hpp>
 #include <Kokkos_Sort.hpp>
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 #include <numeric>
 #include <thread>
@@ -184,7 +186,8 @@ void expect_permutations(int n) {
     KE::sort_by_key(Exec(), sorted_keys, sorted_ids, Unruly{kind, calls});
     auto order = to_vector(sorted_ids);
     const auto seen = to_vector(sorted_keys);
-    for (int i = 0; i < n; ++i) ASSERT_EQ(std::memcmp(&seen[i], &keys.at(order[i]), sizeof(Key)), 0);
+    using Bits = std::array<std::uint64_t, Width>;
+    for (int i = 0; i < n; ++i) ASSERT_EQ(std::bit_cast<Bits>(seen[i]), std::bit_cast<Bits>(keys.at(order[i])));
     std::ranges::sort(order);
     ASSERT_TRUE(order == ids) << "comparator " << kind;
   }
