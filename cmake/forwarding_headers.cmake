@@ -30,6 +30,7 @@ granum_forward(Kokkos_Core.hpp impl/Kokkos_
     BuiltinReducers CStyleMemoryManagement ClockTic InitializationSettings InitializeFinalize PartitionSpace Profiling
     Profiling_Interface ScopeGuard SharedAlloc SharedAlloc_timpl Tools Traits Utilities)
 granum_forward(Kokkos_Core.hpp View/Kokkos_View Ctor Mapping Traits)
+granum_forward(Kokkos_Core.hpp View/Hooks/Kokkos_ ViewHooks)
 granum_forward(Kokkos_Core.hpp Cuda/Kokkos_ Cuda CudaSpace Cuda_Error)
 foreach(space IN ITEMS OpenMP Serial Threads)
   granum_forward(Kokkos_Core.hpp ${space}/Kokkos_ ${space})

@@ -17,6 +17,7 @@
 #include <granum/compat/retired_view_names.hpp>
 #include <granum/compat/type_info.hpp>
 #include <granum/compat/type_list.hpp>
+#include <granum/compat/view_hooks.hpp>
 #include <granum/compat/view_mapping.hpp>
 #include <granum/compat/view_offset.hpp>
 #include <granum/containers/crs.hpp>
@@ -38,6 +39,7 @@
 #include <granum/parallel/span_copy.hpp>
 #include <granum/parallel/unique_token.hpp>
 #include <granum/policy/compared_reducers.hpp>
+#include <granum/runtime/bad_alloc.hpp>
 #include <granum/runtime/hwloc.hpp>
 #include <granum/runtime/startup.hpp>
 #include <granum/runtime/tools.hpp>

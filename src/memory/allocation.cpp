@@ -9,6 +9,7 @@
 
 #include <granum/base/failure.hpp>
 #include <granum/runtime/activity.hpp>
+#include <granum/runtime/bad_alloc.hpp>
 #include <granum/runtime/copy.hpp>
 #include <granum/runtime/startup.hpp>
 #include <granum/space/spaces.hpp>
@@ -75,11 +76,7 @@ Block acquire_from(const Allocator& allocator, const BlockRequest& request, cons
   // Sizes are whole words, for atomic operations on the last bytes, and an empty View has an address too.
   const std::size_t bytes = round_up(std::max<std::size_t>(request.bytes, 1), sizeof(std::uint64_t));
   void* const data = request.bytes <= PTRDIFF_MAX ? allocator.allocate(label.c_str(), bytes) : nullptr;
-  if (data == nullptr)
-    raise(
-        "out of memory: \"%s\" needs %zu bytes, which its memory space did not give; free other Views, or make this "
-        "one smaller",
-        label.c_str(), request.bytes);
+  if (data == nullptr) throw Kokkos::Experimental::BadAlloc(allocator.name(), request.bytes, label);
   if constexpr (is_checked)
     if (gpu_reaches(request.place.kind)) checked::admit(data, bytes);
   return {data, data, bytes, request.place};

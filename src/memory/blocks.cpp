@@ -8,6 +8,7 @@
 #include <string>
 
 #include <granum/base/failure.hpp>
+#include <granum/runtime/bad_alloc.hpp>
 #include <granum/utility/divisor.hpp>
 
 #include "gpu/device.hpp"
@@ -113,10 +114,10 @@ Block acquire_block(BlockRequest request, std::string_view label) {
   const Block block = try_to_acquire(request);
   if (block.base == nullptr) {
     const MemoryUse use = memory_use(place);
-    raise(
-        "out of memory: \"%s\" needs %zu bytes of %s memory, where %zu are free and this program holds %zu; free "
-        "other Views, or make this one smaller",
-        std::string(label).c_str(), request.bytes, space_name(place.kind), use.free, use.used);
+    throw Kokkos::Experimental::BadAlloc(space_name(place.kind), request.bytes, label,
+                                         std::to_string(use.free) + " are free and this program holds " +
+                                             std::to_string(use.used) +
+                                             ", so free other Views or make this one smaller");
   }
   used_bytes(place).fetch_add(block.capacity, std::memory_order_relaxed);
   return block;

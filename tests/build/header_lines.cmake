@@ -5,7 +5,7 @@ set(budget 8250)
 if(CHECKED)
   set(budget 9350)  # with the GPU engine
 endif()
-set(allowed granum/utility/std_includes.hpp array concepts cstdio ctime iterator numbers string vector)
+set(allowed granum/utility/std_includes.hpp array concepts cstdio ctime iterator numbers stdexcept string vector)
 
 function(count_lines result)
   list(TRANSFORM ARGN PREPEND "-include;")

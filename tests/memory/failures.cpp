@@ -146,4 +146,16 @@ TEST(Exceptions, FromAFunctorsCopyLeaveTheLibraryWorking) {
   EXPECT_EQ(counted.use_count(), 2);
 }
 
+TEST_EVERY_SPACE(OutOfMemory, TheExceptionSaysWhatWasAskedFor) {
+  using Memory = typename Exec::memory_space;
+  try {
+    Kokkos::kokkos_malloc<Memory>("greedy", 1L << 59);
+    ADD_FAILURE();
+  } catch (const Kokkos::Experimental::BadAlloc& error) {
+    EXPECT_EQ(error.memory_space_name(), Memory::name());
+    EXPECT_EQ(error.allocation_size(), 1UL << 59);
+    EXPECT_EQ(error.label(), "greedy");
+  }
+}
+
 }  // namespace

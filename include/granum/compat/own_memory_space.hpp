@@ -3,6 +3,7 @@
 #pragma once
 
 #include <granum/compat/memory_space_access.hpp>
+#include <granum/runtime/bad_alloc.hpp>
 #include <granum/runtime/copy.hpp>
 #include <granum/space/allocator.hpp>
 
@@ -18,6 +19,10 @@
   KOKKOS_IMPL_SHARED_ALLOCATION_SPECIALIZATION(__VA_ARGS__)
 
 namespace Kokkos::Impl {
+
+[[noreturn]] inline void throw_bad_alloc(std::string_view space, std::size_t bytes, std::string_view label) {
+  throw Experimental::BadAlloc(space, bytes, label);
+}
 
 // Constructing one copies the bytes. A program's specialization usually forwards to that of two built-in spaces.
 template <class To, class From, class Exec = typename To::execution_space, class Enable = void>
@@ -46,6 +51,7 @@ class AllocatorOf final : public Allocator {
   explicit AllocatorOf(const Space& space, const Exec* exec = nullptr) : space_(space), exec_(exec) {}
   operator const Allocator*() const { return this; }
 
+  const char* name() const override { return space_.name(); }
   void* allocate(const char* label, std::size_t bytes) const override {
     if constexpr (requires { space_.allocate(*exec_, label, bytes, bytes); })
       if (exec_ != nullptr) return space_.allocate(*exec_, label, bytes, bytes);

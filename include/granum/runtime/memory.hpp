@@ -42,6 +42,7 @@ inline constexpr std::size_t minimum_alignment = KOKKOS_MEMORY_ALIGNMENT;
 // A memory space that a program defines. Where a pointer to one is null, the library's own memory is meant.
 struct Allocator {
   virtual ~Allocator() = default;
+  virtual const char* name() const = 0;
   virtual void* allocate(const char* label, std::size_t bytes) const = 0;
   virtual void deallocate(const char* label, void* data, std::size_t bytes) const = 0;
   // A new copy of the space, for an allocation to keep until it is freed.

@@ -20,6 +20,9 @@ GRANUM_DEFINE_KIND(execution_space)
 GRANUM_DEFINE_KIND(execution_policy)
 GRANUM_DEFINE_KIND(array_layout)
 GRANUM_DEFINE_KIND(reducer)
+namespace Experimental {
+GRANUM_DEFINE_KIND(hooks_policy)
+}
 
 template <class ExecutionSpace, class MemorySpace>
 struct Device {

@@ -67,6 +67,10 @@ struct Storage : MappedPointer<T, Map>, Owner {
   }
 };
 
+// Defined in compat/view_hooks.hpp.
+template <class V, class Plain, class Hooks>
+struct HookedStorage;
+
 template <class To, class From>
 KOKKOS_FUNCTION constexpr bool fixed_extents_agree() {
   for (int r = 0; r != To::rank; ++r)

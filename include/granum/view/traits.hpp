@@ -99,6 +99,7 @@ struct ViewProperties {
   using Space = first_that<Kokkos::is_space, Kokkos::DefaultExecutionSpace, Properties...>;
   using Layout = first_that<Kokkos::is_array_layout, typename Space::execution_space::array_layout, Properties...>;
   using Memory = first_that<Kokkos::is_memory_traits, Kokkos::MemoryTraits<>, Properties...>;
+  using Hooks = first_that<Kokkos::Experimental::is_hooks_policy, void, Properties...>;
   // As in Kokkos, the mirror space of a host View is a memory space if the View names a space, and an execution space
   // if it names none.
   using HostMirror =
@@ -110,7 +111,8 @@ struct ViewProperties {
                     count_that<Kokkos::is_space, Properties...> <= 1 &&
                     count_that<Kokkos::is_memory_traits, Properties...> <= 1 &&
                     ((Kokkos::is_array_layout_v<Properties> || Kokkos::is_space_v<Properties> ||
-                      Kokkos::is_memory_traits_v<Properties> || std::is_void_v<Properties>)&&...),
+                      Kokkos::is_memory_traits_v<Properties> || std::is_void_v<Properties> ||
+                      std::is_same_v<Properties, Hooks>)&&...),
                 "View: after the data type, give at most one layout, one space and one MemoryTraits");
 };
 
@@ -147,7 +149,7 @@ struct ViewTraits {
   using memory_traits = typename Properties_::Memory;
   using size_type = typename memory_space::size_type;
   using specialize = void;
-  using hooks_policy = void;
+  using hooks_policy = typename Properties_::Hooks;
 
   static constexpr unsigned rank = dimension::rank;
   static constexpr unsigned rank_dynamic = dimension::rank_dynamic;
@@ -158,12 +160,17 @@ struct ViewTraits {
   // What differs for a View that is spelled with an mdspan's arguments; see mdspan_arguments.hpp.
   static constexpr bool impl_has_mdspan_arguments = false;
   static constexpr bool impl_has_own_accessor = false;
-  using impl_type = View<DataType, array_layout, device_type, memory_traits>;
   using impl_accessor = granum::detail::ViewAccessor<value_type, memory_space, memory_traits>;
   using impl_placement = array_layout;  // what selects the Mapping
   // A View of the same shape and layout, spelled in the same way.
   template <class T, class Space, class... Traits>
-  using impl_view = View<granum::detail::DataTypeOf<T, dimension>, array_layout, Space, Traits...>;
+  using impl_view =
+      std::conditional_t<std::is_void_v<hooks_policy>,
+                         View<granum::detail::DataTypeOf<T, dimension>, array_layout, Space, Traits...>,
+                         View<granum::detail::DataTypeOf<T, dimension>, array_layout, Space, hooks_policy, Traits...>>;
+  using impl_type =
+      std::conditional_t<std::is_void_v<hooks_policy>, View<DataType, array_layout, device_type, memory_traits>,
+                         impl_view<value_type, device_type, memory_traits>>;
 };
 
 }  // namespace Kokkos

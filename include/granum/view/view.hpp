@@ -30,6 +30,7 @@ class View : public ViewTraits<DataType, Properties...> {
   using Shape_ = typename traits::dimension;
   using Mapping_ = granum::detail::Mapping<typename traits::impl_placement, Shape_>;
   using Owner_ = std::conditional_t<traits::is_managed, granum::detail::Reference, granum::detail::NoReference>;
+  using Storage_ = granum::detail::Storage<value_type, Mapping_, Owner_>;
 
   // The one spelling that stands for all those that mean the same View.
   template <class T, class S, class Memory>
@@ -257,7 +258,7 @@ class View : public ViewTraits<DataType, Properties...> {
     KOKKOS_IF_ON_HOST((return granum::detail::use_count(impl_owner());))
     KOKKOS_IF_ON_DEVICE((return 0;))
   }
-  KOKKOS_FUNCTION void assign_data(pointer_type pointer) { storage_ = {pointer, storage_.map}; }
+  KOKKOS_FUNCTION void assign_data(pointer_type pointer) { static_cast<Storage_&>(storage_) = {pointer, storage_.map}; }
 
   template <class... Extents>
   KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(Extents... extents) {
@@ -271,7 +272,7 @@ class View : public ViewTraits<DataType, Properties...> {
 
   KOKKOS_FUNCTION const granum::detail::Counted* impl_owner() const { return storage_.get(); }
   KOKKOS_FUNCTION const char* impl_name() const { return storage_.name(); }
-  KOKKOS_FUNCTION const auto& impl_storage() const { return storage_; }
+  KOKKOS_FUNCTION const Storage_& impl_storage() const { return storage_; }
   KOKKOS_FUNCTION granum::detail::DataHandle<value_type> impl_track() const { return {data(), storage_}; }
   KOKKOS_FUNCTION granum::detail::MappedData<View> impl_map() const { return {storage_.map, data()}; }
 
@@ -352,7 +353,9 @@ class View : public ViewTraits<DataType, Properties...> {
     return impl_element(index[R]...);
   }
 
-  granum::detail::Storage<value_type, Mapping_, Owner_> storage_;
+  std::conditional_t<std::is_void_v<typename traits::hooks_policy>, Storage_,
+                     granum::detail::HookedStorage<View, Storage_, typename traits::hooks_policy>>
+      storage_;
 };
 
 template <class LD, class... LP, class RD, class... RP>
