@@ -1,9 +1,8 @@
 // The whole core: Views, parallel dispatch, start-up, tools and the basics.
 #pragma once
 
-#if __cplusplus < 202002L
-#error "Granum needs C++20, as Kokkos 5 does; compile with -std=c++20 or later"
-#endif
+// This is no #error, because PETSc's configure looks for headers by preprocessing them without -std.
+static_assert(__cplusplus >= 202002L, "Granum needs C++20, as Kokkos 5 does; compile with -std=c++20 or later");
 
 #include <granum/atomic/atomics.hpp>
 #include <granum/compat/atomics.hpp>

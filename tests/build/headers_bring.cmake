@@ -21,6 +21,10 @@ expect(Kokkos_Layout.hpp layouts)
 expect(impl/Kokkos_Utilities.hpp compat/type_list)
 expect(mdspan/mdspan.hpp submdspan mdspan_macros)
 
+# Configure scripts look for a header by preprocessing it, in the compiler's default standard.
+execute_process(COMMAND ${COMPILER} -std=c++17 -E -Iinclude ${FLAGS} -include Kokkos_Core.hpp -x c++ /dev/null
+                OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+
 file(GLOB_RECURSE generated RELATIVE ${GENERATED} ${GENERATED}/Kokkos*.hpp ${GENERATED}/*/Kokkos*.hpp)
 foreach(header IN LISTS generated)
   file(READ ${GENERATED}/${header} text)
