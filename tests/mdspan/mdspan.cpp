@@ -32,6 +32,17 @@ TEST(Mdspan, LayoutsPlaceElementsAsTheStandardSays) {
   EXPECT_EQ(std::pair(every_other.extent(0), every_other[1]), std::pair(3UL, 7));
 }
 
+template <class Layout>
+constexpr bool is_left_padded = false;
+template <std::size_t Padding>
+constexpr bool is_left_padded<Kokkos::layout_left_padded<Padding>> = true;
+
+TEST(Mdspan, LayoutsAreClassesWithTheirOwnNames) {
+  static_assert(is_left_padded<Kokkos::layout_left_padded<4>> && !is_left_padded<Kokkos::layout_left>);
+  EXPECT_EQ(Kokkos::Impl::TypeInfo<Kokkos::layout_left>::name(), "Kokkos::layout_left");
+  EXPECT_EQ(Kokkos::Impl::TypeInfo<Kokkos::layout_right>::name(), "Kokkos::layout_right");
+}
+
 template <class Exec, class Layout>
 void expect_mdspan_like_view() {
   const Kokkos::View<int** [5], Layout, Exec> view(Kokkos::view_alloc("view", Kokkos::AllowPadding), 70, 4);

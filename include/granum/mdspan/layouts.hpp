@@ -66,7 +66,7 @@ class MappingBase {
 
 // The left and right layouts. `Left` says that the first dimension is the contiguous one, and not the last. Unless
 // `Padding` is 0, the length of that dimension in memory is rounded up to a multiple of it.
-template <bool Left, std::size_t Padding>
+template <class Layout, bool Left, std::size_t Padding>
 struct DenseOrder {
   static constexpr bool impl_left = Left;
 
@@ -86,7 +86,7 @@ struct DenseOrder {
     static constexpr bool has_opposite_order = requires { requires M::layout_type::impl_left != Left; };
 
    public:
-    using layout_type = DenseOrder;
+    using layout_type = Layout;
     static constexpr std::size_t padding_value = Padding;
 
     KOKKOS_FUNCTION constexpr mapping() : mapping(Extents()) {}
@@ -154,12 +154,13 @@ struct DenseOrder {
 
 namespace Kokkos {
 
-using layout_left = granum::detail::DenseOrder<true, 0>;
-using layout_right = granum::detail::DenseOrder<false, 0>;
+// These are classes and not aliases, because programs print their names and match them as templates.
+struct layout_left : granum::detail::DenseOrder<layout_left, true, 0> {};
+struct layout_right : granum::detail::DenseOrder<layout_right, false, 0> {};
 template <std::size_t Padding = dynamic_extent>
-using layout_left_padded = granum::detail::DenseOrder<true, Padding>;
+struct layout_left_padded : granum::detail::DenseOrder<layout_left_padded<Padding>, true, Padding> {};
 template <std::size_t Padding = dynamic_extent>
-using layout_right_padded = granum::detail::DenseOrder<false, Padding>;
+struct layout_right_padded : granum::detail::DenseOrder<layout_right_padded<Padding>, false, Padding> {};
 
 namespace Experimental {
 using Kokkos::layout_left_padded;

@@ -61,10 +61,11 @@ struct Submdspan {
           if (is_contiguous(left, 0, 1) && is_contiguous(left, from, rank - 1)) return true;
         return false;
       }();
-      if constexpr (is_contiguous(left, 0, rank) && (rank <= 1 || std::is_same_v<Layout, DenseOrder<left, 0>>))
-        return DenseOrder<left, 0>();
+      using Unpadded = std::conditional_t<left, Kokkos::layout_left, Kokkos::layout_right>;
+      if constexpr (is_contiguous(left, 0, rank) && (rank <= 1 || std::is_same_v<Layout, Unpadded>))
+        return Unpadded();
       else if constexpr (fits_padded)
-        return DenseOrder<left, Kokkos::dynamic_extent>();
+        return std::conditional_t<left, Kokkos::layout_left_padded<>, Kokkos::layout_right_padded<>>();
       else
         return Kokkos::layout_stride();
     }

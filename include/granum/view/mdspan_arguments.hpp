@@ -18,8 +18,9 @@ struct ShapeFor<Shape<Dynamic, Fixed...>, Next, Rest...>
 // The classic layout that comes closest to an mdspan's.
 template <class Layout>
 struct ClassicLayout : std::type_identity<Kokkos::LayoutStride> {};
-template <bool Left, std::size_t Padding>
-struct ClassicLayout<DenseOrder<Left, Padding>> : std::conditional<Left, Kokkos::LayoutLeft, Kokkos::LayoutRight> {};
+template <class Layout>
+  requires requires { Layout::impl_left; }
+struct ClassicLayout<Layout> : std::conditional<Layout::impl_left, Kokkos::LayoutLeft, Kokkos::LayoutRight> {};
 
 // The memory traits and the space that an accessor names. Like an mdspan, one that names no space says neither where
 // the elements are nor who owns them.

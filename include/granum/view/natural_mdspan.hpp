@@ -16,7 +16,8 @@ struct NaturalMdspanTypes {
   using extents_type = decltype(detail::natural_extents(S(), std::make_index_sequence<S::rank_dynamic>()));
   using layout_type =
       std::conditional_t<is_strided<Layout> || !is_built_in<Layout>, Kokkos::layout_stride,
-                         DenseOrder<std::is_same_v<Layout, Kokkos::LayoutLeft>, Kokkos::dynamic_extent>>;
+                         std::conditional_t<std::is_same_v<Layout, Kokkos::LayoutLeft>, Kokkos::layout_left_padded<>,
+                                            Kokkos::layout_right_padded<>>>;
   using mapping_type = typename layout_type::template mapping<extents_type>;
 };
 
