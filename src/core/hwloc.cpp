@@ -3,6 +3,10 @@
 
 #include <granum/base/failure.hpp>
 
+std::pair<unsigned, unsigned> Kokkos::hwloc::get_this_thread_coordinate() { return {0, 0}; }
+
+bool Kokkos::hwloc::bind_this_thread(std::pair<unsigned, unsigned> /*coordinate*/) { return false; }
+
 unsigned Kokkos::hwloc::thread_mapping(const char* label, bool /*allow_async*/, unsigned& threads,
                                        unsigned& numa_domains, unsigned& cores_per_numa,
                                        std::pair<unsigned, unsigned>* coordinates) {

@@ -1,6 +1,7 @@
 // Halves, the special functions and the reproducible sum.
 #include <Kokkos_MathematicalSpecialFunctions.hpp>
 #include <algorithm>
+#include <granum/numerics/half_class.hpp>
 #include <granum/reproducible_sum.hpp>
 
 #include "support/team_shapes.hpp"

@@ -105,7 +105,7 @@ namespace Kokkos {
 template <class Offsets, class Counts>
 typename Offsets::value_type get_crs_row_map_from_counts(Offsets& offsets, const Counts& counts,
                                                          std::string_view label = "row_map") {
-  offsets = Offsets(view_alloc(WithoutInitializing, label), counts.size() + 1);
+  offsets = Offsets(view_alloc(WithoutInitializing, typename Offsets::memory_space(), label), counts.size() + 1);
   typename Offsets::value_type total = 0;
   Kokkos::parallel_scan("Kokkos::Crs::row_map", RangePolicy<typename Offsets::execution_space>(0, offsets.size()),
                         granum::detail::OffsetsFromCounts<Offsets, Counts>{offsets, counts}, total);
@@ -117,7 +117,8 @@ template <class Graph, class Functor>
 void count_and_fill_crs(Graph& graph, typename Graph::size_type rows, const Functor& functor) {
   using Pass = granum::detail::CountOrFill<Graph, Functor>;
   const RangePolicy<typename Graph::execution_space, IndexType<typename Graph::size_type>> each_row(0, rows);
-  const typename Graph::row_map_type counts(view_alloc(WithoutInitializing, "Kokkos::Crs::counts"), rows);
+  const typename Graph::row_map_type counts(
+      view_alloc(WithoutInitializing, typename Graph::row_map_type::memory_space(), "Kokkos::Crs::counts"), rows);
   Kokkos::parallel_for("Kokkos::Crs::count", each_row, Pass{functor, counts, {}});
   Graph built;
   built.entries = typename Graph::entries_type("entries", Kokkos::get_crs_row_map_from_counts(built.row_map, counts));

@@ -26,12 +26,12 @@ class MemoryPool {
   MemoryPool() = default;
   // Sizes are rounded up: the total to whole superblocks, and the others to powers of two. Pass 0 to let the library
   // choose a size.
-  MemoryPool(const memory_space&, std::size_t min_total_bytes, std::size_t min_block_bytes = 0,
+  MemoryPool(const memory_space& space, std::size_t min_total_bytes, std::size_t min_block_bytes = 0,
              std::size_t max_block_bytes = 0, std::size_t min_superblock_bytes = 0)
       : shape_(min_total_bytes, min_block_bytes, max_block_bytes, min_superblock_bytes),
         states_("Kokkos::MemoryPool::states", std::size_t{1} + shape_.superblocks + shape_.max_shift),
         taken_("Kokkos::MemoryPool::taken", shape_.superblocks, shape_.words_of(shape_.min_shift)),
-        bytes_(view_alloc(WithoutInitializing, "Kokkos::MemoryPool"), capacity()) {}
+        bytes_(view_alloc(WithoutInitializing, space, "Kokkos::MemoryPool"), capacity()) {}
 
   // Whether the two are copies of one pool.
   KOKKOS_FUNCTION bool operator==(const MemoryPool& other) const { return states_.data() == other.states_.data(); }

@@ -12,8 +12,8 @@ inline unsigned get_available_cores_per_numa() { return 1; }
 inline unsigned get_available_threads_per_core() { return 1; }
 
 // A coordinate is a NUMA domain and a core within it.
-inline std::pair<unsigned, unsigned> get_this_thread_coordinate() { return {0, 0}; }
-inline bool bind_this_thread(std::pair<unsigned, unsigned> /*coordinate*/) { return false; }
+std::pair<unsigned, unsigned> get_this_thread_coordinate();
+bool bind_this_thread(std::pair<unsigned, unsigned> coordinate);
 // Returns the number of the coordinate that the thread was bound to, and ~0 for none.
 inline unsigned bind_this_thread(unsigned /*count*/, std::pair<unsigned, unsigned>* /*coordinates*/) { return ~0U; }
 inline bool unbind_this_thread() { return true; }
