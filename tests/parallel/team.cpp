@@ -14,6 +14,20 @@ using test::Affine;
 using test::expect_in_every_team;
 using test::Member;
 
+// EKAT's policy for an empty problem has a team size of 0.
+TEST_EVERY_SPACE(Team, APolicyForNoWorkMayHaveZeros) {
+  const auto count = KOKKOS_LAMBDA(const Member<Exec>&, int& teams) { ++teams; };
+  const auto teams_of = [&](int league, int team, int lanes) {
+    int teams = -1;
+    Kokkos::parallel_reduce("count", Kokkos::TeamPolicy<Exec>(league, team, lanes), count, teams);
+    return teams;
+  };
+  EXPECT_EQ(teams_of(0, 0, 0), 0);
+  EXPECT_EQ(teams_of(3, 1, 0), 3);
+  EXPECT_EQ(Kokkos::TeamPolicy<Exec>(3, 0).league_size(), 3);
+  EXPECT_THAT(test::thrown_by([&] { teams_of(3, 0, 1); }), test::mentions("\"count\"", "3 teams of size 0"));
+}
+
 TEST_EVERY_SPACE(Team, NestedRangesVisitEachIndexOnce) {
   constexpr int league = 7;
   const View<int****, Exec> visits("visits", league, 37, 19, 3);

@@ -34,10 +34,9 @@ struct LikelyReduction;
 struct SizeRequest {
   SizeRequest(Kokkos::AUTO_t) {}
   template <IndexArgument T>
-  SizeRequest(T size) : value(detail::checked_bound<int>(size, "TeamPolicy")), automatic(false) {}
+  SizeRequest(T size) : value(detail::checked_bound<int>(size, "TeamPolicy")) {}
 
   int value = League::automatic;
-  bool automatic = true;
 };
 
 inline int checked_scratch_level(int level) {
@@ -81,13 +80,11 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
       : space_(space) {
     league_.size = granum::detail::checked_bound<int>(league_size, "TeamPolicy");
     league_.team_size = team_size.value;
-    league_.vector_length = vector_length.value;
-    if (league_.size < 0 || (!team_size.automatic && team_size.value < 1) ||
-        (!vector_length.automatic && vector_length.value < 1))
-      granum::detail::fail(
-          "TeamPolicy: league size %d, team size %d, vector length %d; the first must be 0 or more, the others 1 or "
-          "more, or AUTO",
-          league_.size, team_size.value, vector_length.value);
+    // Programs compute these from their work, so a policy for none has zeros. A launch checks the team size.
+    league_.vector_length = vector_length.value != 0 ? vector_length.value : 1;
+    if (league_.size < 0 || team_size.value < league_.automatic || vector_length.value < league_.automatic)
+      granum::detail::fail("TeamPolicy: league size %d, team size %d, vector length %d; none may be negative",
+                           league_.size, team_size.value, vector_length.value);
   }
 
   template <granum::detail::IndexArgument Size>
