@@ -232,7 +232,35 @@ struct Forgetful {
   long value = 7;
 };
 
+namespace own {
+
+// As YAKL has. Kokkos's are candidates too, through the functor's template argument.
+template <class Space>
+struct Idle {
+  KOKKOS_FUNCTION void operator()(int) const {}
+};
+template <class Functor>
+int parallel_for(std::integral auto count, const Functor&) {
+  return count;
+}
+template <class Functor>
+int parallel_reduce(const std::string&, std::integral auto count, const Functor&, int) {
+  return count;
+}
+template <class Functor>
+int parallel_scan(const std::string&, std::integral auto count, const Functor&) {
+  return count;
+}
+
+TEST(Range, AProgramsOwnOverloadForAnIntIsPreferred) {
+  const Idle<Kokkos::HostSpace> idle;
+  EXPECT_EQ(parallel_for(1, idle) + parallel_reduce("label", 2, idle, 0) + parallel_scan("label", 4, idle), 7);
+}
+
+}  // namespace own
+
 TEST(RangeDeathTest, BadBoundsStop) {
+  EXPECT_DEATH(Kokkos::parallel_for(-3, own::Idle<void>()), " -3");
   EXPECT_DEATH(RangePolicy<>(0, Forgetful()), "the bound 7 changes");
   EXPECT_DEATH(RangePolicy<>(5, 3), "begins at 5, after its end at 3");
   EXPECT_DEATH(RangePolicy<IndexType<unsigned>>(-1, 3), "the bound -1 does not fit .* uint32");

@@ -24,14 +24,24 @@ void dispatch_for(std::string_view label, const Policy& policy, const Functor& f
 
 namespace Kokkos {
 
-template <granum::detail::PolicyArgument Given, class Functor>
+template <granum::detail::OuterPolicy Given, class Functor>
 void parallel_for(std::string_view label, Given given, const Functor& functor) {
   granum::detail::dispatch_for(label, granum::detail::policy_of<Functor>(given), functor);
 }
 
-template <granum::detail::PolicyArgument Given, class Functor>
+template <granum::detail::OuterPolicy Given, class Functor>
 void parallel_for(Given given, const Functor& functor) {
   granum::detail::dispatch_for({}, granum::detail::policy_of<Functor>(given), functor);
+}
+
+template <class Functor>
+void parallel_for(std::string_view label, std::size_t count, const Functor& functor) {
+  granum::detail::dispatch_for(label, granum::detail::policy_of<Functor>(count), functor);
+}
+
+template <class Functor>
+void parallel_for(std::size_t count, const Functor& functor) {
+  granum::detail::dispatch_for({}, granum::detail::policy_of<Functor>(count), functor);
 }
 
 }  // namespace Kokkos

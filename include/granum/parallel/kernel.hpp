@@ -13,7 +13,9 @@
 namespace granum::detail {
 
 template <class T>
-concept PolicyArgument = (Kokkos::is_execution_policy_v<T> && !NestedPolicy<T>) || IndexArgument<T>;
+concept OuterPolicy = Kokkos::is_execution_policy_v<T> && !NestedPolicy<T>;
+template <class T>
+concept PolicyArgument = OuterPolicy<T> || IndexArgument<T>;
 
 template <class Functor>
 struct SpaceOfFunctor {
@@ -30,13 +32,14 @@ struct SpaceOfFunctor<Functor> {
   using type = typename Functor::device_type::execution_space;
 };
 
-// A count stands for a range on the functor's execution space.
+// A count stands for a range on the functor's execution space. The dispatch functions take it as a size_t, so that a
+// program's own overload for an int is preferred, as YAKL's is. The cast lets an error show a negative one as such.
 template <class Functor, class Given>
 decltype(auto) policy_of(const Given& given) {
   if constexpr (Kokkos::is_execution_policy_v<Given>)
     return static_cast<const typename Given::execution_policy&>(given);
   else
-    return Kokkos::RangePolicy<typename SpaceOfFunctor<Functor>::type>(0, given);
+    return Kokkos::RangePolicy<typename SpaceOfFunctor<Functor>::type>(0, static_cast<std::int64_t>(given));
 }
 
 template <class Functor, class Tag, class... Args>

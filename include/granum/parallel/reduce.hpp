@@ -85,15 +85,27 @@ void dispatch_reduce(std::string_view label, const Policy& policy, const Functor
 namespace Kokkos {
 
 // Each result is a scalar, a View or a reducer. The call returns early only if the GPU can write them all.
-template <granum::detail::PolicyArgument Given, class Functor, class... Results>
+template <granum::detail::OuterPolicy Given, class Functor, class... Results>
 void parallel_reduce(std::string_view label, Given given, const Functor& functor, Results&&... results) {
   granum::detail::dispatch_reduce(label, granum::detail::policy_of<Functor>(given), functor,
                                   static_cast<Results&&>(results)...);
 }
 
-template <granum::detail::PolicyArgument Given, class Functor, class... Results>
+template <granum::detail::OuterPolicy Given, class Functor, class... Results>
 void parallel_reduce(Given given, const Functor& functor, Results&&... results) {
   granum::detail::dispatch_reduce({}, granum::detail::policy_of<Functor>(given), functor,
+                                  static_cast<Results&&>(results)...);
+}
+
+template <class Functor, class... Results>
+void parallel_reduce(std::string_view label, std::size_t count, const Functor& functor, Results&&... results) {
+  granum::detail::dispatch_reduce(label, granum::detail::policy_of<Functor>(count), functor,
+                                  static_cast<Results&&>(results)...);
+}
+
+template <class Functor, class... Results>
+void parallel_reduce(std::size_t count, const Functor& functor, Results&&... results) {
+  granum::detail::dispatch_reduce({}, granum::detail::policy_of<Functor>(count), functor,
                                   static_cast<Results&&>(results)...);
 }
 

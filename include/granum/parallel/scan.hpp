@@ -55,17 +55,30 @@ void dispatch_scan(std::string_view label, const Policy& policy, const Functor& 
 namespace Kokkos {
 
 // The total, if wanted, is a scalar, a View or a reducer. A reducer also supplies the operation.
-template <granum::detail::PolicyArgument Given, class Functor, class... Total>
+template <granum::detail::OuterPolicy Given, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)
 void parallel_scan(std::string_view label, Given given, const Functor& functor, Total&&... total) {
   granum::detail::dispatch_scan(label, granum::detail::policy_of<Functor>(given), functor,
                                 static_cast<Total&&>(total)...);
 }
 
-template <granum::detail::PolicyArgument Given, class Functor, class... Total>
+template <granum::detail::OuterPolicy Given, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)
 void parallel_scan(Given given, const Functor& functor, Total&&... total) {
   granum::detail::dispatch_scan({}, granum::detail::policy_of<Functor>(given), functor, static_cast<Total&&>(total)...);
+}
+
+template <class Functor, class... Total>
+  requires(sizeof...(Total) <= 1)
+void parallel_scan(std::string_view label, std::size_t count, const Functor& functor, Total&&... total) {
+  granum::detail::dispatch_scan(label, granum::detail::policy_of<Functor>(count), functor,
+                                static_cast<Total&&>(total)...);
+}
+
+template <class Functor, class... Total>
+  requires(sizeof...(Total) <= 1)
+void parallel_scan(std::size_t count, const Functor& functor, Total&&... total) {
+  granum::detail::dispatch_scan({}, granum::detail::policy_of<Functor>(count), functor, static_cast<Total&&>(total)...);
 }
 
 }  // namespace Kokkos
