@@ -35,6 +35,13 @@ std::size_t League::scratch_bytes(int level, int threads) const {
          threads * std::min(thread_scratch[level], cap);
 }
 
+void League::allow_empty_teams(std::string_view label) {
+  if (size > 0)
+    raise("kernel \"%s\": %d teams of size 0 cannot run; give a size of 1 or more, or AUTO", std::string(label).c_str(),
+          size);
+  team_size = 1;
+}
+
 void League::require_scratch_within(int level, int threads, std::size_t limit, std::string_view label) const {
   if (const std::size_t bytes = scratch_bytes(level, threads); bytes > limit)
     raise("kernel \"%s\": a team of %d asks for %zu bytes of level-%d scratch but can have %zu; %s",

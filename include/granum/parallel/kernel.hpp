@@ -105,10 +105,7 @@ struct KernelOf<Kokkos::TeamPolicy<Args...>, Functor, TypeList<Rest...>> {
 
   static League shape(const Policy& policy, const Functor& functor, std::string_view label) {
     League league = policy.impl_shape(functor);
-    if (league.team_size == 0 && league.size > 0)
-      raise("kernel \"%.*s\": %d teams of size 0 cannot run; give a size of 1 or more, or AUTO",
-            static_cast<int>(label.size()), label.data(), league.size);
-    if (league.team_size == 0) league.team_size = 1;
+    if (league.team_size == 0) league.allow_empty_teams(label);
     return league;
   }
 };

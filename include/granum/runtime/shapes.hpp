@@ -76,6 +76,8 @@ struct League {
   std::size_t scratch_bytes(int level, int threads) const;
   // Throws if a team of `threads` needs more than `limit` bytes at `level`.
   void require_scratch_within(int level, int threads, std::size_t limit, std::string_view label) const;
+  // For a team size of 0. Makes it 1 if there are no teams, and otherwise throws.
+  void allow_empty_teams(std::string_view label);
 };
 
 }  // namespace granum::detail
