@@ -20,6 +20,21 @@ TEST_EVERY_SPACE(ViewMapping, TheHostFindsElementsAndChangesAStride) {
   EXPECT_EQ(whole.use_count(), 2);
 }
 
+// pykokkos-base registers a Python class for each.
+TEST(ViewMapping, AtomicReferencesDifferByRankAndLayoutAndStillMix) {
+  using Atomic = Kokkos::MemoryTraits<Kokkos::Atomic>;
+  const Kokkos::View<int*, Kokkos::LayoutLeft, Kokkos::HostSpace, Atomic> left("left", 1);
+  const Kokkos::View<int*, Kokkos::LayoutRight, Kokkos::HostSpace, Atomic> right("right", 1);
+  const Kokkos::View<int**, Kokkos::LayoutRight, Kokkos::HostSpace, Atomic> grid("grid", 1, 1);
+  static_assert(!std::is_same_v<decltype(left(0)), decltype(right(0))>);
+  static_assert(!std::is_same_v<decltype(grid(0, 0)), decltype(right(0))>);
+  left(0) = right(0) = 3;
+  grid(0, 0) = left(0);
+  const decltype(grid)::accessor_type::reference element = grid(0, 0);
+  element = element + right(0);
+  EXPECT_EQ(grid(0, 0) + left(0), 9);
+}
+
 TEST(ViewMapping, AnAtomicReferenceIsMadeFromAPointer) {
   int count = 2;
   using Counter = Kokkos::View<int*, Kokkos::MemoryTraits<Kokkos::Atomic>>::reference_type;

@@ -7,7 +7,8 @@ namespace granum::detail::adl_barrier {
 
 struct FromPointerTag {};
 
-template <class T>
+// `Owner` only gives each kind of View a type of its own, because pykokkos-base registers a Python class for each.
+template <class T, class... Owner>
 class AtomicReference {
  public:
   using value_type = std::remove_const_t<T>;
@@ -15,6 +16,9 @@ class AtomicReference {
   KOKKOS_FUNCTION explicit AtomicReference(T& element) : element_(const_cast<value_type*>(&element)) {}
   KOKKOS_FUNCTION AtomicReference(T* element, FromPointerTag) : AtomicReference(*element) {}
   AtomicReference(const AtomicReference&) = default;
+  template <class... Other>
+    requires(sizeof...(Owner) == 0)
+  KOKKOS_FUNCTION AtomicReference(const AtomicReference<T, Other...>& other) : element_(other.element_) {}
 
   KOKKOS_FUNCTION operator value_type() const { return load(); }
   KOKKOS_FUNCTION value_type load() const { return Kokkos::atomic_load(element_); }
@@ -27,6 +31,10 @@ class AtomicReference {
     return value;
   }
   KOKKOS_FUNCTION value_type operator=(const AtomicReference& other) const { return *this = other.load(); }
+  template <class... Other>
+  KOKKOS_FUNCTION value_type operator=(const AtomicReference<T, Other...>& other) const {
+    return *this = other.load();
+  }
   // NOLINTEND(bugprone-unhandled-self-assignment)
 
   KOKKOS_FUNCTION void inc() const { Kokkos::atomic_inc(writable()); }
@@ -72,6 +80,9 @@ class AtomicReference {
 #undef GRANUM_ATOMIC_OPERATOR
 
  private:
+  template <class, class...>
+  friend class AtomicReference;
+
   KOKKOS_FUNCTION value_type* writable() const {
     static_assert(!std::is_const_v<T>, "View: the elements are const; write through a View of non-const elements");
     return element_;

@@ -59,7 +59,11 @@ class View : public ViewTraits<DataType, Properties...> {
   using accessor_type = typename traits::impl_accessor;
   using data_handle_type = typename accessor_type::data_handle_type;
   using mdspan_type = mdspan<value_type, extents_type, layout_type, accessor_type>;
-  using reference_type = typename accessor_type::reference;
+  using reference_type =
+      std::conditional_t<traits::memory_traits::is_atomic && !traits::impl_has_own_accessor,
+                         granum::detail::AtomicReference<typename traits::value_type, typename traits::dimension,
+                                                         typename traits::array_layout, typename traits::memory_space>,
+                         typename accessor_type::reference>;
   using reference = reference_type;
   static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference_type>;
 
