@@ -40,7 +40,7 @@ if(Kokkos_ENABLE_OPENMP)
   target_link_libraries(kokkoscore PUBLIC OpenMP::OpenMP_CXX)
 endif()
 
-if(Kokkos_ENABLE_CUDA)
+if(granum_uses_nvcc)
   include(cmake/cuda.cmake)
 elseif(Kokkos_ENABLE_CHECKED)
   include(cmake/checked.cmake)
@@ -49,6 +49,7 @@ granum_unite_folders(kokkoscore)
 
 include(cmake/targets.cmake)
 include(cmake/install.cmake)
+include(cmake/pkgconfig.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   enable_testing()

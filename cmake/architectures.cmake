@@ -54,7 +54,13 @@ granum_cpu(RISCV_SG2042    -march=rv64gc)
 granum_cpu(RISCV_U74MC     -march=rv64gc)
 granum_cpu(RISCV_RVA22V    -march=rv64gcv_zba_zbb_zbs)
 
-if(NOT Kokkos_ENABLE_CUDA)
+if(GRANUM_CHECKED_AS_CUDA)
+  # The emulated GPU has an A100's limits, whichever is asked for.
+  set(granum_gpu_capabilities 80)
+  list(APPEND granum_architectures AMPERE80)
+  list(APPEND granum_arch_macros AMPERE80 AMPERE)
+endif()
+if(NOT granum_uses_nvcc)
   return()
 endif()
 

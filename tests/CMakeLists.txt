@@ -27,6 +27,10 @@ set(folders utility numerics atomic simd mdspan space memory view copy planning 
 if(Kokkos_ENABLE_CHECKED)
   list(APPEND folders checked)
 endif()
+if(GRANUM_CHECKED_AS_CUDA)
+  # The other folders have kernels of CUDA's own, or name granum::Checked.
+  set(folders checked_as_cuda)
+endif()
 if(GRANUM_TEST_FOLDERS)
   set(folders ${GRANUM_TEST_FOLDERS})
 endif()
@@ -35,6 +39,12 @@ granum_test_program(granum_tests unit support/*.cpp ${folders})
 target_link_options(granum_tests PRIVATE
   LINKER:--wrap=_Znwm,--wrap=posix_memalign,--wrap=_ZN6granum6detail3gpu6vendor8allocateENS0_10MemoryKindEm)
 granum_test_program(granum_huge_tests huge support/main.cpp huge/*.cpp)
+if(GRANUM_BUILD_MPI_TESTS)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  granum_test_program(granum_mpi_tests mpi support/main.cpp checked_mpi/*.cpp)
+  target_compile_definitions(granum_mpi_tests PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(granum_mpi_tests PRIVATE MPI::MPI_CXX)
+endif()
 
 # These initialize the library themselves, in child processes, some with a tool loaded.
 file(GLOB tool_sources CONFIGURE_DEPENDS startup/tool/*.cpp)
@@ -68,7 +78,7 @@ endif()
 
 if(Kokkos_ENABLE_CHECKED)
   add_test(NAME build.uninstrumented_file WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -E -Iinclude -I${PROJECT_BINARY_DIR}/include -x c++ include/Kokkos_Macros.hpp)
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -Iinclude -I${PROJECT_BINARY_DIR}/include -x c++ include/Kokkos_Macros.hpp)
   set_tests_properties(build.uninstrumented_file PROPERTIES
     LABELS build PASS_REGULAR_EXPRESSION "error: [^\n]*Checked would not see this file: link its target")
 endif()

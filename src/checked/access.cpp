@@ -1,39 +1,17 @@
 // Checks that an address lies in live memory which the calling code may touch.
 #include "checked/access.hpp"
 
-#include <link.h>
-
 #include "checked/checked.hpp"
+#include "checked/mirrors.hpp"
+#include "checked/quiet.hpp"
 #include "checked/report.hpp"
+#include "checked/streams.hpp"
 
 namespace granum::detail::checked {
 namespace {
 
-// Whether the address is in a loaded program or library. These hold constants, string literals and tables of virtual
-// functions, of which a GPU has its own copies.
-bool is_static_data(const char* address) {
-  struct Range {
-    std::uintptr_t wanted;
-    std::uintptr_t begin;
-    std::size_t bytes;
-  };
-  // This cache needs no lock, because only one kernel runs at a time.
-  static Range recent[2];
-  const auto wanted = reinterpret_cast<std::uintptr_t>(address);
-  for (const Range& range : recent)
-    if (wanted - range.begin < range.bytes) return true;
-  recent[1] = std::exchange(recent[0], {wanted, 0, 0});
-  const auto search = [](dl_phdr_info* image, std::size_t, void*) {
-    for (int i = 0; i < image->dlpi_phnum; ++i) {
-      const Range range{recent[0].wanted, image->dlpi_addr + image->dlpi_phdr[i].p_vaddr, image->dlpi_phdr[i].p_memsz};
-      if (image->dlpi_phdr[i].p_type != PT_LOAD || range.wanted - range.begin >= range.bytes) continue;
-      recent[0] = range;
-      return 1;
-    }
-    return 0;
-  };
-  return dl_iterate_phdr(search, nullptr) != 0;
-}
+// No system maps the addresses below this.
+constexpr std::uintptr_t null_page_bytes = 1 << 16;
 
 // Granum's headers read `context` from instrumented code.
 bool is_context(const char* address) {
@@ -51,8 +29,10 @@ Allocation* check_address(AccessType type, const Access& access, bool by_copy_en
   };
   if (allocation == nullptr) {
     if (arena.holds(access.address)) return refuse(Bug::outside_allocation);
-    if (by_kernel && !is_context(access.address) && !is_admitted(access.address) && !is_static_data(access.address))
-      return refuse(Bug::kernel_touches_host_memory);
+    if (!by_kernel || is_context(access.address) || is_admitted(access.address)) return nullptr;
+    if (reinterpret_cast<std::uintptr_t>(access.address) < null_page_bytes) return refuse(Bug::null_address);
+    if (context.thread->after_iterations && !is_read(type)) return refuse(Bug::result_in_host_memory);
+    if (!check_static_access(type, access)) refuse(Bug::kernel_touches_host_memory);
     return nullptr;
   }
   if (allocation->role == Role::internal) return nullptr;
@@ -62,6 +42,42 @@ Allocation* check_address(AccessType type, const Access& access, bool by_copy_en
   if (context.thread == nullptr && kind == MemoryKind::device) return refuse(Bug::host_touches_device);
   if (by_kernel && (allocation->reaching_devices & current.device_bit) == 0) return refuse(Bug::other_device);
   return allocation->holds(access.address, access.bytes) ? allocation : refuse(Bug::outside_allocation);
+}
+
+void check_host_access(Allocation& allocation, AccessType type, const Access& access) {
+  if (allocation.place.kind != MemoryKind::host) check_host_race(allocation, type, access);
+  if (allocation.transfers != 0) check_transfers(allocation, type, access);
+  if (allocation.original == nullptr) return;
+  // Without a GPU, the kernels that are queued would have seen the array as it is now.
+  run_queued_work();
+  if (!is_read(type)) note_mirrored_write(allocation, access);
+}
+
+void note_mirrored_write(Allocation& allocation, const Access& access) {
+  if (allocation.original->is_syncing) return;
+  outdate_other_sides(allocation, access);
+  // The threads of a host kernel come here at once, so only a change of the launch takes the lock.
+  Origin& origin = allocation.last_write;
+  if (origin.code != access.code) origin.code = access.code;
+  if (context.thread != nullptr ? origin.launch == current.operation->launch
+                                : origin.launch == nullptr && access.code != nullptr)
+    return;
+  const Quiet quiet;
+  if (context.thread != nullptr) {
+    origin.launch = current.operation->launch;
+  } else if (access.code != nullptr) {
+    const LockedStreams streams;
+    origin.launch = nullptr;
+  }
+}
+
+void report_misaligned(const Allocation& allocation, AccessType type, const Access& access) {
+  const Quiet quiet;
+  report({.bug = Bug::misaligned,
+          .allocation = &allocation,
+          .address = access.address,
+          .code = access.code,
+          .action = (is_read(type) ? "reads " : "writes ") + std::to_string(access.bytes) + " bytes there"});
 }
 
 }  // namespace granum::detail::checked

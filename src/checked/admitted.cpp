@@ -1,9 +1,10 @@
-// The blocks outside the arena that a program's own memory space has declared to be within a GPU's reach.
+// The blocks outside the arena that a GPU reaches: those of a program's own memory space, and of a kernel's new.
 #include <map>
 #include <mutex>
 
 #include "checked/arena.hpp"
 #include "checked/checked.hpp"
+#include "checked/quiet.hpp"
 
 namespace granum::detail::checked {
 namespace {
@@ -29,6 +30,7 @@ void admit(const void* data, std::size_t bytes) {
 }
 
 bool is_admitted(const void* address) {
+  const Quiet quiet;
   const auto wanted = reinterpret_cast<std::uintptr_t>(address);
   const std::lock_guard lock(admitted_blocks().mutex);
   auto block = admitted_blocks().sizes.upper_bound(wanted);

@@ -15,6 +15,11 @@
 #include "checked/arena.hpp"
 #include "checked/byte_flags.hpp"
 #include "checked/checked.hpp"
+#include "checked/loans.hpp"
+#include "checked/mirrors.hpp"
+#include "checked/quiet.hpp"
+#include "checked/streams.hpp"
+#include "checked/transfers.hpp"
 
 namespace granum::detail::checked {
 namespace {
@@ -93,6 +98,16 @@ void watch(void* data, std::size_t bytes, std::string_view label) {
 }
 
 void describe(const ViewDescriptor& view) { arena.find(view.data)->shape = view; }
+
+void unwatch(const void* data) noexcept {
+  Allocation& allocation = *arena.find(data);
+  const Quiet quiet;
+  if (allocation.original == nullptr && allocation.transfers == 0 && allocation.place.kind == MemoryKind::host) return;
+  const DrainedStreams drained;
+  report_unreturned_tokens(allocation);
+  end_transfers([&](const Transfer& transfer) { return transfer.allocation == &allocation; });
+  if (allocation.original != nullptr) unpair(allocation);
+}
 
 const char* label_at(const void* address) noexcept {
   const Allocation* const allocation = arena.find(address);

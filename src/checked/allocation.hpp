@@ -2,10 +2,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include <granum/runtime/copy.hpp>
 
+#include "checked/origin.hpp"
 #include "checked/packed_array.hpp"
 #include "checked/stamp.hpp"
 
@@ -26,7 +26,7 @@ enum class Role : std::uint8_t { internal, view, scratch, freed };
 struct Allocation {
   char* data = nullptr;
   std::size_t bytes = 0;
-  // Whether its byte flags (byte_flags.hpp) are in use. If not, every byte counts as written and up to date.
+  // Whether its byte flags (byte_flags.hpp) are in use. If not, every byte counts as written. A mirrored View has them.
   bool has_flags = false;
   Role role = Role::internal;
   std::uint8_t reaching_devices = 0;  // if it is watched, one bit for each device whose kernels may touch it
@@ -37,15 +37,22 @@ struct Allocation {
   ShadowCell* cells = nullptr;
   PackedArray<ShadowCell> packed_cells;  // used instead where a plain array would dwarf the data
 
+  Allocation* original = nullptr;  // if it is mirrored (mirrors.hpp), the first of its sides, which may be itself
+  std::uint32_t transfers = 0;     // how many unfinished ones use it (transfers.hpp)
+
   // For read_only.hpp. An operation is identified by its start.
   Stamp last_read_in = 0;
   std::uint32_t reads = 0;  // by that operation
   Stamp last_written_in = 0;
 
-  // For dual_views.cpp.
-  Window outdated = {};  // the span that was last marked outdated; empty if no byte is outdated
-  std::vector<CopyPlan> outdated_parts;
-  std::size_t bytes_made_current = 0;  // since the last scan of all its flags
+  // For mirrors.hpp.
+  Allocation* next_side = nullptr;
+  std::size_t position = 0;  // of its first byte in the original
+  Origin last_write;
+  // These count only in the original.
+  Origin write_set_aside;
+  bool has_lost_writes = false;
+  bool is_syncing = false;
 
   std::size_t capacity = 0;  // the size of the block, of which `data` and `bytes` may be a part
   Place place;

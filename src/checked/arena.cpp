@@ -40,7 +40,7 @@ SlotAllocator& slot_allocator() {
     constexpr std::size_t bytes = std::size_t{Arena::regions} << Arena::region_bits;
     arena.allocations =
         reinterpret_cast<Allocation**>(reserve_addresses(sizeof(void*) * Arena::regions << Arena::slot_number_bits));
-    arena.base = reserve_addresses(2 * bytes);
+    arena.base = reserve_addresses(3 * bytes);
     arena.bytes = bytes;
     return new SlotAllocator;
   }();
@@ -115,7 +115,7 @@ void free_in_arena(Allocation& allocation) noexcept {
   allocation.set_role(Role::freed);
   allocation.free_cells();
   if (slot_bytes(region) >= smallest_unmapped_slot)
-    for (char* start : {slot, arena.flags(slot)}) madvise(start, slot_bytes(region), MADV_DONTNEED);
+    for (char* start : {slot, arena.flags(slot), arena.aside(slot)}) madvise(start, slot_bytes(region), MADV_DONTNEED);
   const std::lock_guard lock(slot_allocator().mutex);
   bytes_in_use(allocation.place) -= allocation.capacity;
   slot_allocator().quarantine[region].push_back(&allocation);

@@ -25,6 +25,8 @@ struct Arena {
 
   // Each byte has a byte of flags (byte_flags.hpp), in a second range that follows the arena.
   char* flags(const volatile void* address) const { return base + bytes + offset_of(address); }
+  // A third range keeps values for mirrors.hpp.
+  char* aside(const volatile void* address) const { return flags(address) + bytes; }
 
   std::size_t offset_of(const volatile void* address) const {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(base);

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "checked/block.hpp"
+#include "checked/partial_locals.hpp"
 #include "checked/quiet.hpp"
 #include "checked/races.hpp"
 #include "checked/report.hpp"
@@ -113,14 +114,14 @@ void report_divergence() {
 
 }  // namespace
 
-bool block_barrier(bool vote, const void* code) {
+unsigned block_barrier(bool vote, const void* code) {
   Barrier& barrier = barriers.whole_block;
-  barrier.votes |= LaneMask{vote};
+  barrier.votes += LaneMask{vote};
   if (arrive(barrier, block.size, WaitingFor::block, code)) {
     current.team_synced = current.next;
     open_barrier(barrier, 0, block.size, in_team());
   }
-  return running_thread().votes != 0;
+  return running_thread().votes;
 }
 
 LaneMask vote_among_lanes(LaneMask mask, bool vote, const void* code) {
@@ -138,7 +139,9 @@ void shuffle_among_lanes(LaneMask mask, std::uint32_t* words, unsigned count, un
 
 void end_of_team_barrier() {
   Barrier& barrier = barriers.end_of_team;
-  if (arrive(barrier, block.size, WaitingFor::end_of_team, nullptr)) open_barrier(barrier, 0, block.size, false);
+  if (!arrive(barrier, block.size, WaitingFor::end_of_team, nullptr)) return;
+  judge_locals();
+  open_barrier(barrier, 0, block.size, false);
 }
 
 void break_deadlock() {

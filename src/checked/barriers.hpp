@@ -7,8 +7,8 @@ namespace granum::detail::checked {
 
 // In these, `code` is the caller's address, for the report if some threads never arrive. A mask's lanes are adjacent.
 
-// Returns whether any thread of the block voted yes.
-bool block_barrier(bool vote, const void* code);
+// Returns how many threads of the block voted yes.
+unsigned block_barrier(bool vote, const void* code);
 // Returns the lanes that voted yes.
 gpu::LaneMask vote_among_lanes(gpu::LaneMask mask, bool vote, const void* code);
 // Replaces each lane's `count` words by those of its `source` lane.

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "checked/barriers.hpp"
+#include "checked/loans.hpp"
 #include "checked/quiet.hpp"
 #include "checked/races.hpp"
 #include "checked/report.hpp"
@@ -104,7 +105,9 @@ void count_polls(bool changes_value, const void* code) {
   GpuThread& thread = running_thread();
   thread.polls = changes_value ? 0 : thread.polls + 1;
   block.polls = changes_value ? 0 : block.polls + 1;
-  if (block.polls == polls_before_report) report({.bug = Bug::endless_wait, .code = code, .action = "polls"});
+  if (block.polls != polls_before_report) return;
+  report_all_unreturned();
+  report({.bug = Bug::endless_wait, .code = code, .action = "polls"});
 }
 
 }  // namespace granum::detail::checked

@@ -1,9 +1,10 @@
-// Sets the flags of bytes, and reports reads of unwritten and outdated ones.
+// Sets the flags of bytes, and reports reads of unwritten ones.
 #include "checked/byte_flags.hpp"
 
 #include <algorithm>
 #include <cstring>
 
+#include "checked/mirrors.hpp"
 #include "checked/report.hpp"
 #include "checked/streams.hpp"
 
@@ -15,10 +16,6 @@ constexpr unsigned char poison = 0xFB;
 // One byte holds the poison by chance too often, so the unwritten bytes within this distance must hold it too.
 constexpr std::size_t poison_margin = 7;
 
-void report_read(Bug bug, const Allocation& allocation, const Access& access) {
-  report({.bug = bug, .allocation = &allocation, .address = access.address, .code = access.code});
-}
-
 }  // namespace
 
 void enable_flags(Allocation& allocation) {
@@ -27,10 +24,7 @@ void enable_flags(Allocation& allocation) {
 }
 
 void mark_written(Allocation& allocation, const char* address, std::size_t bytes) {
-  if (bytes == allocation.bytes) {
-    allocation.has_flags = false;
-    allocation.outdated = {};
-  }
+  if (bytes == allocation.bytes && allocation.original == nullptr) allocation.has_flags = false;
   if (allocation.has_flags) std::memset(arena.flags(address), written_flag, bytes);
 }
 
@@ -48,9 +42,16 @@ void mark_unwritten(Allocation& allocation, char* address, std::size_t bytes) {
   std::memset(address, poison, bytes);
 }
 
-void clear_outdated(const char* address, std::size_t bytes) {
+void clear_stale(const char* address, std::size_t bytes) {
   char* const flags = arena.flags(address);
   for (std::size_t i = 0; i < bytes; ++i) flags[i] &= written_flag;
+}
+
+bool has_flag(const char* address, std::size_t bytes, char flag) {
+  const char* const flags = arena.flags(address);
+  char any = 0;
+  for (std::size_t i = 0; i < bytes; ++i) any |= flags[i];
+  return (any & flag) != 0;
 }
 
 bool is_unwritten(const Allocation& allocation, const char* address, std::size_t bytes) {
@@ -64,18 +65,10 @@ bool is_unwritten(const Allocation& allocation, const char* address, std::size_t
   return true;
 }
 
-bool check_not_outdated(const Allocation& allocation, const Access& access) {
-  const auto is_outdated = [](char flags) { return (flags & outdated_flag) != 0; };
-  const char* const flags = arena.flags(access.address);
-  if (allocation.outdated.bytes == 0 || !std::all_of(flags, flags + access.bytes, is_outdated)) return true;
-  const bool on_host = allocation.place.kind == MemoryKind::host;
-  report_read(on_host ? Bug::outdated_host_side : Bug::outdated_device_side, allocation, access);
-  return false;
-}
-
 void check_written(const Allocation& allocation, const Access& access) {
-  if (check_not_outdated(allocation, access) && is_unwritten(allocation, access.address, access.bytes))
-    report_read(Bug::unwritten, allocation, access);
+  if (allocation.original != nullptr && !check_load_is_fresh(allocation, access)) return;
+  if (is_unwritten(allocation, access.address, access.bytes))
+    report({.bug = Bug::unwritten, .allocation = &allocation, .address = access.address, .code = access.code});
 }
 
 void require_written(const void* address, std::size_t bytes) noexcept {

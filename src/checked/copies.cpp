@@ -3,6 +3,8 @@
 
 #include "checked/access.hpp"
 #include "checked/checked.hpp"
+#include "checked/mirrors.hpp"
+#include "checked/quiet.hpp"
 #include "checked/streams.hpp"
 
 namespace granum::detail::checked {
@@ -26,13 +28,16 @@ void copy_flags(char* to, std::size_t to_bytes, const char* from, std::size_t fr
   if (converts) return mark_unwritten(*target, to, to_bytes);
   enable_flags(*target);
   std::memmove(arena.flags(to), arena.flags(from), to_bytes);
-  if (source->outdated.bytes != 0) clear_outdated(to, to_bytes);
+  if (source->original != nullptr) clear_stale(to, to_bytes);
 }
 
 // Returns the source's allocation, if it is watched and the read was no finding.
 const Allocation* check_source(const Access& from, bool by_copy_engine) {
   const Allocation* const allocation = check_bounds_and_races(AccessType::read, from, by_copy_engine);
-  return allocation != nullptr && check_not_outdated(*allocation, from) ? allocation : nullptr;
+  if (allocation == nullptr || allocation->original == nullptr) return allocation;
+  const bool may_be_load = context.thread != nullptr && !by_copy_engine;
+  const bool is_fresh = may_be_load ? check_load_is_fresh(*allocation, from) : check_copy_is_fresh(*allocation, from);
+  return is_fresh ? allocation : nullptr;
 }
 
 void check_copy(const CopyPlan& plan) {
@@ -84,7 +89,15 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) noexcept {
 void CopyScope::begin() {
   was_quiet_ = context.quiet;
   if (!is_copy(plan_) || was_quiet_) return;
-  if (stream_ == nullptr) check_copy(plan_);
+  if (stream_ == nullptr) {
+    check_copy(plan_);
+    if (Allocation* const target = arena.find(plan_.to.data);
+        target != nullptr && target->original != nullptr && !target->original->is_syncing && !in_kernel()) {
+      const Quiet quiet;
+      const LockedStreams streams;
+      target->last_write = {launch_from_here(Launch::Kind::copy)};
+    }
+  }
   context.quiet = true;
 }
 

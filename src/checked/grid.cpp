@@ -7,6 +7,10 @@
 
 #include "checked/arena.hpp"
 #include "checked/block.hpp"
+#include "checked/crashes.hpp"
+#include "checked/host_addresses.hpp"
+#include "checked/loans.hpp"
+#include "checked/partial_locals.hpp"
 #include "checked/read_only.hpp"
 
 namespace granum::detail::checked {
@@ -18,6 +22,7 @@ void load_arguments(const Grid& grid) {
   context.own = {reinterpret_cast<const char*>(block.memory), sizeof(PrivateMemory)};
   grid.driver.copy(block.memory->driver, sizeof block.memory->driver);
   grid.functor.copy(block.memory->functor, sizeof block.memory->functor);
+  screen_functor(block.memory->functor, grid.functor.size());
 }
 
 // Null if the kernel needs none.
@@ -41,6 +46,7 @@ void number_threads(const Grid& grid) {
 }  // namespace
 
 void run_grid(const Grid& grid) {
+  prepare_for_crashes();
   block.grid = &grid;
   current.operation->vector_length = grid.threads_x;
   load_arguments(grid);
@@ -50,6 +56,9 @@ void run_grid(const Grid& grid) {
   const RandomOrder order(grid.blocks);
   for (unsigned b = 0; b < grid.blocks; ++b) run_block(order[b]);
 
+  note_store({});
+  forget_locals();
+  report_unreturned_states();
   std::ranges::fill(read_only_windows, Window());
   if (block.shared != nullptr) free_in_arena(*block.shared);
 }

@@ -3,6 +3,7 @@
 #include "checked/access.hpp"
 #include "checked/atomics.hpp"
 #include "checked/copies.hpp"
+#include "checked/unmarked.hpp"
 
 namespace granum::detail::checked {
 namespace {
@@ -45,12 +46,14 @@ T compare_exchange(volatile T* address, T expected, T desired, const void* code)
 
 #define GRANUM_CALLER __builtin_return_address(0)
 
-#define GRANUM_ACCESS_HOOKS(kind, type, atomic_type, bytes)                                                     \
-  void __tsan_##kind##bytes(void* address) { on_plain_access<type>(access_at(address, bytes, GRANUM_CALLER)); } \
-  [[gnu::alias("__tsan_" #kind #bytes)]] void __tsan_unaligned_##kind##bytes(void*);                            \
-  void __tsan_volatile_##kind##bytes(void* address) {                                                           \
-    volatile_access(atomic_type, access_at(address, bytes, GRANUM_CALLER));                                     \
-  }                                                                                                             \
+#define GRANUM_ACCESS_HOOKS(kind, type, atomic_type, bytes)                                                           \
+  void __tsan_##kind##bytes(void* address) { on_plain_access<type, true>(access_at(address, bytes, GRANUM_CALLER)); } \
+  void __tsan_unaligned_##kind##bytes(void* address) {                                                                \
+    on_plain_access<type>(access_at(address, bytes, GRANUM_CALLER));                                                  \
+  }                                                                                                                   \
+  void __tsan_volatile_##kind##bytes(void* address) {                                                                 \
+    volatile_access(atomic_type, access_at(address, bytes, GRANUM_CALLER));                                           \
+  }                                                                                                                   \
   [[gnu::alias("__tsan_volatile_" #kind #bytes)]] void __tsan_unaligned_volatile_##kind##bytes(void*);
 #define GRANUM_HOOKS_OF_SIZE(bytes)                                           \
   GRANUM_ACCESS_HOOKS(read, AccessType::read, AccessType::atomic_read, bytes) \
@@ -100,7 +103,9 @@ void __tsan_write_range(void* address, std::size_t bytes) {
   if (bytes != 0) on_plain_access<AccessType::write>(access_at(address, bytes, GRANUM_CALLER));
 }
 void __tsan_vptr_read(void** address) {
-  on_plain_access<AccessType::read>(access_at(address, sizeof(void*), GRANUM_CALLER));
+  on_plain_access<AccessType::read, true>(access_at(address, sizeof(void*), GRANUM_CALLER));
+  // clang does not instrument the load from the table.
+  if (in_kernel()) check_trap(*address, GRANUM_CALLER);
 }
 void __tsan_vptr_update(void** address, void*) {
   on_plain_access<AccessType::write>(access_at(address, sizeof(void*), GRANUM_CALLER));
@@ -119,6 +124,12 @@ void* __tsan_memset(void* to, int byte, std::size_t bytes) {
 void __tsan_atomic_thread_fence(int) { memory_fence(); }
 void __tsan_atomic_signal_fence(int) {}
 void __tsan_init() {}
+
+// What -finstrument-functions calls. They are weak so that a profiler can have its own.
+[[gnu::weak]] void __cyg_profile_func_enter(void* function, void*) {
+  if (context.thread != nullptr && !context.quiet) check_marked(function, GRANUM_CALLER);
+}
+[[gnu::weak]] void __cyg_profile_func_exit(void*, void*) {}
 
 // libstdc++ describes the lock in std::atomic<std::shared_ptr> through these. Host threads are not checked for races.
 void __tsan_mutex_destroy(void*, unsigned) {}

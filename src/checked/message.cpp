@@ -5,49 +5,11 @@
 #include <numeric>
 
 #include "checked/happens_before.hpp"
-#include "checked/source_lines.hpp"
 #include "copy/plan.hpp"
+#include "settings/mpi_rank.hpp"
 
 namespace granum::detail::checked {
 namespace {
-
-struct Wording {
-  const char* title;
-  const char* remedy;
-};
-
-// In the order of Bug.
-constexpr Wording wordings[] = {
-    {"host access to device memory", "use create_mirror_view and deep_copy, or move the code into a kernel"},
-    {"kernel access to host memory", "deep_copy it to a device View first, or run on a host execution space"},
-    {"kernel access to host memory",
-     "keep arrays in Views and capture them by value; in a member function use KOKKOS_CLASS_LAMBDA"},
-    {"kernel access to another device's memory", "allocate it with this instance in view_alloc, or deep_copy it over"},
-    {"missing fence", "fence that instance, or call Kokkos::fence, before the host touches it"},
-    {"missing fence between two instances", "fence the first instance before using the second, or use granum::Event"},
-    {"data race between iterations", "use an atomic, a reduction or a scan, or write to a second View"},
-    {"data race between teams", "use an atomic or a reduction; a barrier orders only the threads of one team"},
-    {"data race between the threads of a team",
-     "put a team_barrier between the two, or use single(PerTeam) or an atomic"},
-    {"data race between the vector lanes of a thread", "use single(PerThread), an atomic or a vector reduction"},
-    {"a barrier or collective that only part of a team reaches",
-     "move it out of the branch, nested loop or single, so that every thread of the team calls it"},
-    {"a vector loop, single or collective that only part of a thread's lanes reach",
-     "move it out of the branch, vector loop or single, so that every lane calls it"},
-    {"read of uninitialized memory",
-     "write it first, or leave out WithoutInitializing; scratch always starts unwritten"},
-    {"read of a DualView's outdated host side",
-     "the device side was marked modified; call sync_host first, or clear_sync_state if the sides agree"},
-    {"read of a DualView's outdated device side",
-     "the host side was marked modified; call sync_device first, or clear_sync_state if the sides agree"},
-    {"index out of bounds", "check the loop's bounds against the View's extents"},
-    {"access out of bounds", "check the pointer arithmetic, and the extents of unmanaged Views"},
-    {"use of freed memory", "keep a managed View alive for as long as pointers and unmanaged Views refer to it"},
-    {"a wait that does not end", "a GPU need not run iterations or teams at the same time; split the kernel in two"},
-    {"host-only operation in a kernel",
-     "do it before or after the kernel; inside, use scratch, nested ranges and local_deep_copy"},
-};
-static_assert(std::size(wordings) == static_cast<int>(Bug::host_only) + 1);
 
 std::string in_parentheses(const std::vector<long>& numbers) {
   std::string text;
@@ -89,7 +51,7 @@ std::string subject_of(const Finding& finding) {
   if (finding.allocation == nullptr) return finding.address != nullptr ? "an address in no View" : "";
   const Allocation& allocation = *finding.allocation;
   const std::ptrdiff_t offset = finding.address - allocation.data;
-  if (is_view(allocation) && allocation.holds(finding.address, 1))
+  if (is_view(allocation) && allocation.holds(finding.address, 1) && finding.bug != Bug::misaligned)
     return name_of(allocation) + " at index " + in_parentheses(element_index(allocation.shape, offset));
   return name_of(allocation) + " at byte " + std::to_string(offset) + " of " + std::to_string(allocation.bytes);
 }
@@ -105,22 +67,20 @@ std::string iteration_text(const Operation& kernel, std::uint64_t item) {
   return index.size() == 1 ? std::to_string(index[0]) : in_parentheses(index);
 }
 
-// As in `kernel "histogram", iteration 164,`. With no segment it names only the kernel.
-std::string thread_text(const Operation& operation, const Segment* segment) {
-  if (operation.kind == Operation::Kind::copy) return "a deep_copy, fill or resize";
-  std::string kernel = operation.label.empty() ? "a kernel with no label" : "kernel \"" + operation.label + '"';
-  if (segment == nullptr) return kernel;
-  if (operation.kind == Operation::Kind::box)
-    return kernel + ", iteration " + iteration_text(operation, segment->item) + ",";
-  return kernel + ", team " + std::to_string(segment->item) + ", thread " + std::to_string(segment->team_rank) +
-         (operation.vector_length > 1 ? ", lane " + std::to_string(segment->lane) : "") + ",";
+// As in `kernel "histogram"`.
+std::string actor_text(const Launch* launch) {
+  if (launch == nullptr) return "the host";
+  if (launch->kind == Launch::Kind::copy) return "a deep_copy, fill or resize";
+  if (launch->kind == Launch::Kind::mpi) return launch->label;
+  return launch->label.empty() ? "a kernel with no label" : "kernel \"" + launch->label + '"';
 }
 
-std::string caller_text() {
-  const ThreadState* const thread = context.thread;
-  if (thread == nullptr) return "the host";
-  const Segment segment{thread->item, 0, thread->team_rank, thread->lane};
-  return thread_text(*current.operation, &segment);
+// As in ", iteration 164,".
+std::string thread_text(const Operation& operation, const Segment* segment) {
+  if (operation.kind == Operation::Kind::copy || segment == nullptr) return "";
+  if (operation.kind == Operation::Kind::box) return ", iteration " + iteration_text(operation, segment->item) + ",";
+  return ", team " + std::to_string(segment->item) + ", thread " + std::to_string(segment->team_rank) +
+         (operation.vector_length > 1 ? ", lane " + std::to_string(segment->lane) : "") + ",";
 }
 
 const char* verb_for(AccessType type, bool past) {
@@ -129,25 +89,69 @@ const char* verb_for(AccessType type, bool past) {
   return type == AccessType::read ? (past ? "read it" : "reads it") : (past ? "wrote it" : "writes it");
 }
 
-// One indented line of a message.
-std::string access_text(const std::string& who, const std::string& action, const std::string& source_line) {
-  return "  " + who + ' ' + action + (source_line.empty() ? "" : " at " + source_line) + '\n';
+Party party_of(const Launch* launch, const std::string& thread, const std::string& action,
+               std::span<const void* const> callers) {
+  Party party{actor_text(launch) + thread + ' ' + action, "", own_frames(callers), {}};
+  if (launch == nullptr) return party;
+  party.label = launch->label;
+  (party.stack.empty() ? party.stack : party.launch) = own_frames(launch->callers);
+  return party;
+}
+
+Party culprit_of(const Finding& finding) {
+  const std::string action = finding.action.empty() ? verb_for(finding.type, false) : finding.action;
+  const std::span code(&finding.code, 1);
+  if (finding.culprit != nullptr) return party_of(finding.culprit.get(), "", action, code);
+  if (context.thread == nullptr) return party_of(nullptr, "", action, callers_from(finding.code));
+
+  const Operation& operation = *current.operation;
+  const Segment segment{context.thread->item, 0, context.thread->team_rank, context.thread->lane};
+  const std::string thread = context.thread->after_iterations ? "" : thread_text(operation, &segment);
+  // A queued copy runs on the stack of some later call, and a waiting thread has left its own.
+  const bool is_waiting = finding.bug == Bug::divergent_team || finding.bug == Bug::divergent_lanes;
+  if (operation.launch->kind == Launch::Kind::copy || is_waiting)
+    return party_of(operation.launch.get(), thread, action, code);
+  return party_of(operation.launch.get(), thread, action, callers_from(finding.code));
+}
+
+std::optional<Party> other_party_of(const Finding& finding) {
+  if (finding.other_action != nullptr)
+    return party_of(finding.other.launch.get(), "", finding.other_action, {&finding.other.code, 1});
+  const Operation* const earlier = finding.earlier != 0 ? operation_of(finding.earlier) : nullptr;
+  if (earlier == nullptr) return {};
+  const void* const code = code_of(finding.earlier);
+  return party_of(earlier->launch.get(), thread_text(*earlier, segment_of(*earlier, finding.earlier)),
+                  verb_for(type_of(finding.earlier), true), {&code, 1});
+}
+
+std::string place_text(const Frame& frame) { return frame.file + ':' + std::to_string(frame.line); }
+
+std::string party_text(const Party& party) {
+  constexpr std::size_t most_frames = 4;
+  if (party.stack.empty()) return "  " + party.deed + " (for the line, compile with -g and install addr2line)\n";
+  std::string text = "  " + party.deed + " at " + place_text(party.stack[0]) + '\n';
+  for (std::size_t i = 1; i < std::min(party.stack.size(), most_frames); ++i)
+    text += "    called from " + place_text(party.stack[i]) + '\n';
+  for (std::size_t i = 0; i < std::min(party.launch.size(), most_frames - 1); ++i)
+    text += (i == 0 ? "    launched at " : "    called from ") + place_text(party.launch[i]) + '\n';
+  return text;
 }
 
 }  // namespace
 
-const char* title_of(Bug bug) { return wordings[static_cast<int>(bug)].title; }
+Description describe(const Finding& finding) {
+  Description description{finding.bug, wording_of(finding.bug).title, "", {culprit_of(finding)}};
+  if (const std::string subject = subject_of(finding); !subject.empty()) description.headline += ": " + subject;
+  if (const auto rank = world_mpi_rank()) description.headline += ", on MPI rank " + std::to_string(*rank);
+  if (finding.allocation != nullptr) description.label = finding.allocation->label;
+  if (const auto other = other_party_of(finding)) description.parties.push_back(*other);
+  return description;
+}
 
-std::string message_for(const Finding& finding, const std::string& source_line) {
-  const Wording& wording = wordings[static_cast<int>(finding.bug)];
-  const std::string subject = subject_of(finding);
-  std::string text = std::string("granum: ") + wording.title + (subject.empty() ? "" : ": " + subject) + '\n';
-  text +=
-      access_text(caller_text(), finding.action.empty() ? verb_for(finding.type, false) : finding.action, source_line);
-  if (const Operation* const earlier = earlier_operation(finding))
-    text += access_text(thread_text(*earlier, segment_of(*earlier, finding.earlier)),
-                        verb_for(type_of(finding.earlier), true), line_of(code_of(finding.earlier)));
-  return text + "  remedy: " + wording.remedy + '\n';
+std::string details_text(const Description& description) {
+  std::string text;
+  for (const Party& party : description.parties) text += party_text(party);
+  return text + "  remedy: " + wording_of(description.bug).remedy + '\n';
 }
 
 }  // namespace granum::detail::checked

@@ -1,4 +1,4 @@
-// The text of a finding.
+// A finding in words.
 #pragma once
 
 #include <string>
@@ -7,11 +7,24 @@
 
 namespace granum::detail::checked {
 
-// As in "data race between iterations".
-const char* title_of(Bug bug);
+// One of the one or two accesses of a finding.
+struct Party {
+  std::string deed;   // as in `kernel "histogram", iteration 164, reads it`
+  std::string label;  // the kernel's
+  CallStack stack;    // never empty if `launch` is not
+  CallStack launch;
+};
 
-// The whole message: what is wrong and where in memory, who does it at `source_line`, who made the earlier access if
-// there is one, and the remedy.
-std::string message_for(const Finding& finding, const std::string& source_line);
+struct Description {
+  Bug bug;
+  std::string headline;  // what is wrong, and where in memory
+  std::string label;     // the View's
+  std::vector<Party> parties;
+};
+
+Description describe(const Finding& finding);
+
+// Each party with its lines, and the remedy.
+std::string details_text(const Description& description);
 
 }  // namespace granum::detail::checked

@@ -27,7 +27,7 @@ class PackedWords {
   bool is_untouched(std::size_t item) const { return pages_[item / page_items] == nullptr; }
 
  protected:
-  std::uint64_t* page_of(std::size_t item) {
+  [[gnu::always_inline]] std::uint64_t* page_of(std::size_t item) {
     Page& page = pages_[item / page_items];
     if (!is_open(page)) [[unlikely]]
       open(page);
@@ -37,7 +37,7 @@ class PackedWords {
  private:
   using Page = std::uint64_t*;  // null, unpacked in the pool, or packed on the heap
 
-  static bool is_open(const std::uint64_t* page) {
+  [[gnu::always_inline]] static bool is_open(const std::uint64_t* page) {
     return reinterpret_cast<std::uintptr_t>(page) - reinterpret_cast<std::uintptr_t>(pool) < sizeof pool;
   }
   void open(Page& page);

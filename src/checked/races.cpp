@@ -33,7 +33,9 @@ bool is_concurrent(Stamp earlier, const ThreadState& thread, const Allocation& a
 
 // Names a race by the widest level at which its two threads differ.
 Bug classify_race(Stamp now, Stamp earlier) {
-  if (!in_current_operation(earlier)) return Bug::unordered_instances;
+  if (!in_current_operation(earlier))
+    return current.operation->is_graph_node && operation_of(earlier)->is_graph_node ? Bug::missing_dependency
+                                                                                    : Bug::unordered_instances;
   if (current.operation->kind != Operation::Kind::league) return Bug::race_of_iterations;
   const Segment mine = current_segment(now);
   const Segment other = current_segment(earlier);
@@ -80,7 +82,7 @@ void check_plain_write(ThreadState& thread, const Allocation& allocation, Shadow
   const bool may_store_same_value =
       write_is_concurrent ? is_plain_write(type_of(cell.write))
                           : type_of(cell.write) == AccessType::same_value_write && in_current_operation(cell.write);
-  if (in_current_operation(conflict) && may_store_same_value) {
+  if (in_current_operation(conflict) && may_store_same_value && !is_strict) {
     defer_store(allocation, number, access, now, conflict);
     // The conflicting access moves among the reads, where a later store of another value still finds it.
     cell.read[0] = conflict;
@@ -141,7 +143,8 @@ void check_deferred_store() {
     if (*address != old) return report_race(*deferred.allocation, address, deferred.now, deferred.earlier);
 }
 
-void check_host_race(Allocation& allocation, AccessType type, const Access& access) {
+void check_host_race(Allocation& allocation, AccessType type, const Access& access,
+                     const std::shared_ptr<const Launch>& mpi_call) {
   // An atomic store may be the signal that a queued kernel waits for, so that kernel must not run first.
   if (type == AccessType::atomic_write || host_has_waited_for_all()) return;
   const Quiet quiet;
@@ -156,11 +159,12 @@ void check_host_race(Allocation& allocation, AccessType type, const Access& acce
       if ((is_read(type) && is_read(type_of(earlier))) || happens_before_host(earlier)) continue;
       // The host has seen a flag that a kernel set, which counts as waiting for that kernel.
       if (is_atomic(type) && is_atomic(type_of(earlier))) return drained.await(*operation_of(earlier));
-      return report({.bug = Bug::missing_fence,
+      return report({.bug = mpi_call != nullptr ? Bug::mpi_before_fence : Bug::missing_fence,
                      .allocation = &allocation,
                      .address = address_in_cell(allocation, number, access),
                      .type = type,
                      .code = access.code,
+                     .culprit = mpi_call,
                      .earlier = earlier});
     }
   }

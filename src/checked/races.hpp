@@ -81,7 +81,9 @@ inline constexpr int prefetch_cells = 8;
   }
 }
 
-// Reports an access by the host to managed or pinned memory if it has not waited for the work that uses those bytes.
-void check_host_race(Allocation& allocation, AccessType type, const Access& access);
+// Reports an access by the host, or by an MPI call that it makes, if it has not waited for the work that uses those
+// bytes.
+void check_host_race(Allocation& allocation, AccessType type, const Access& access,
+                     const std::shared_ptr<const Launch>& mpi_call = {});
 
 }  // namespace granum::detail::checked

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "checked/arena.hpp"
+#include "checked/byte_flags.hpp"
 #include "checked/quiet.hpp"
 
 namespace granum::detail::checked {
@@ -14,13 +14,14 @@ __thread Window read_only_windows[4];
 void try_skipping_reads(Allocation& allocation) {
   const bool by_kernel = context.own.bytes != 0;
   const bool is_device_view = allocation.role == Role::view && allocation.place.kind == MemoryKind::device;
-  const bool may_race = !current.is_alone || allocation.last_written_in >= current.ordered_below;
+  const bool may_race =
+      !current.is_alone || allocation.transfers != 0 || allocation.last_written_in >= current.ordered_below;
   if (!by_kernel || !is_device_view || may_race || allocation.bytes < widest_skipped_read) return;
 
   // Every byte must be written and up to date.
-  if (allocation.outdated.bytes != 0) return;
   if (allocation.has_flags && std::memchr(arena.flags(allocation.data), 0, allocation.bytes) != nullptr) return;
-  allocation.has_flags = false;
+  allocation.has_flags = allocation.original != nullptr;
+  if (allocation.has_flags && has_flag(allocation.data, allocation.bytes, stale_flag)) return;
 
   const Quiet quiet;
   Window* const unused = std::ranges::find(read_only_windows, 0U, &Window::bytes);

@@ -1,7 +1,6 @@
 // Decides what to do with a finding: suppress it, drop it as a repeat, or print it and perhaps end the program.
 #include "checked/report.hpp"
 
-#include <algorithm>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
@@ -10,19 +9,23 @@
 
 #include "checked/arena.hpp"
 #include "checked/checked.hpp"
-#include "checked/message.hpp"
+#include "checked/crashes.hpp"
+#include "checked/mpi/library.hpp"
 #include "checked/quiet.hpp"
 #include "checked/random_order.hpp"
-#include "checked/source_lines.hpp"
+#include "checked/sarif.hpp"
+#include "checked/suppressions.hpp"
 #include "settings/variables.hpp"
 
 namespace granum::detail::checked {
 namespace {
 
 struct Reporter {
-  std::mutex mutex;
+  // It is recursive so that a crash during a report does not hang.
+  std::recursive_mutex mutex;
   bool continues = false;
-  std::vector<std::string> suppressed;
+  Suppressions suppressions;
+  std::optional<SarifFile> sarif;
   // A repeat has the same kind, labels and source line. Finding a line is slow, so code addresses weed out most first.
   std::set<std::tuple<Bug, const void*, std::size_t>> seen_at;
   std::set<std::string> printed;
@@ -39,37 +42,33 @@ Reporter& reporter() {
   std::_Exit(EXIT_FAILURE);
 }
 
-bool is_fatal(Bug bug) { return bug >= Bug::endless_wait; }
-
-bool is_suppressed(std::string_view label) {
-  return std::ranges::any_of(reporter().suppressed, [&](std::string_view pattern) {
-    return pattern.ends_with('*') ? label.starts_with(pattern.substr(0, pattern.size() - 1)) : label == pattern;
-  });
-}
-
-// The calling stack leads to the program's line, except for a thread that is waiting on another stack, and for a copy,
-// which runs long after the line that queued it. `operation` is null on the host.
-std::string source_line_of(const Finding& finding, const Operation* operation) {
-  const bool is_waiting = finding.bug == Bug::divergent_team || finding.bug == Bug::divergent_lanes;
-  const bool is_on_stack = operation == nullptr || (operation->kind != Operation::Kind::copy && !is_waiting);
-  return is_on_stack ? callers_line(finding.code) : line_of(finding.code);
-}
-
-// Whether the finding is neither suppressed nor a repeat from the same code address.
-bool is_new(const Finding& finding, std::string_view view_label, std::string_view kernel_label) {
-  const Operation* const earlier = earlier_operation(finding);
-  if (!is_fatal(finding.bug) &&
-      (is_suppressed(view_label) || is_suppressed(kernel_label) || (earlier && is_suppressed(earlier->label))))
-    return false;
+// Whether the finding is not a repeat from the same code. A copy has no code but its caller's.
+bool is_new(const Finding& finding) {
   const std::hash<std::string_view> hash;
-  return reporter().seen_at.emplace(finding.bug, finding.code, hash(view_label) * 3 + hash(kernel_label)).second;
+  std::size_t key = finding.allocation != nullptr ? hash(finding.allocation->label) : 0;
+  const Launch* launch = finding.culprit.get();
+  if (launch == nullptr && context.thread != nullptr) launch = current.operation->launch.get();
+  if (launch != nullptr) key = key * 31 + hash(launch->label);
+  if (finding.code == nullptr)
+    for (const void* caller : launch != nullptr ? launch->callers : callers_from())
+      key = key * 31 + reinterpret_cast<std::uintptr_t>(caller);
+  return reporter().seen_at.emplace(finding.bug, finding.code, key).second;
+}
+
+std::string identity_of(const Description& description) {
+  const Party& culprit = description.parties[0];
+  const Frame frame = culprit.stack.empty() ? Frame() : culprit.stack[0];
+  return wording_of(description.bug).title + ('\n' + description.label) + '\n' + culprit.label + '\n' + frame.file +
+         ':' + std::to_string(frame.line);
 }
 
 // Runs at exit, so that a program that went on after findings still fails.
-void fail_if_any_finding() {
+void sum_up() {
+  const Quiet quiet;
+  std::fflush(stdout);
+  std::fputs(reporter().suppressions.unused_text().c_str(), stderr);
   const std::size_t count = reporter().printed.size();
   if (count == 0) return;
-  std::fflush(stdout);
   std::fprintf(stderr, "granum: %zu distinct finding%s\n", count, count == 1 ? "" : "s");
   end_program();
 }
@@ -79,52 +78,33 @@ void fail_if_any_finding() {
 void report(const Finding& finding) noexcept {
   const Quiet quiet;
   const std::lock_guard lock(reporter().mutex);
-  const Operation* const operation = context.thread != nullptr ? current.operation : nullptr;
-  const std::string none;
-  const std::string& view_label = finding.allocation != nullptr ? finding.allocation->label : none;
-  const std::string& kernel_label = operation != nullptr ? operation->label : none;
-  if (!is_new(finding, view_label, kernel_label)) return;
+  const bool fatal = is_fatal(finding.bug);
+  if (!fatal && !is_new(finding)) return;
+  const Description description = describe(finding);
+  if (!fatal &&
+      (reporter().suppressions.match(description) || !reporter().printed.insert(identity_of(description)).second))
+    return;
 
-  const std::string line = source_line_of(finding, operation);
-  const std::string key = title_of(finding.bug) + ('\n' + view_label) + '\n' + kernel_label + '\n' + line;
-  if (!reporter().printed.insert(key).second) return;
-
-  const std::string message = message_for(finding, line);
+  std::string message = "granum: " + description.headline + '\n' + details_text(description);
+  if (!fatal) message += "  suppression: " + suppression_for(description) + '\n';
   std::fflush(stdout);
   std::fputs(message.c_str(), stderr);
-  if (is_fatal(finding.bug) || !reporter().continues) end_program();
-}
-
-void report_index(const void* data, int rank, const std::ptrdiff_t* index, const std::size_t* extent) noexcept {
-  const Quiet quiet;
-  report({.bug = Bug::index_out_of_bounds,
-          .allocation = arena.find(data),
-          .code = __builtin_return_address(0),
-          .action = "indexes it",
-          .bad_index = {rank, index, extent}});
-}
-
-void report_wrong_side(const volatile void* element) noexcept {
-  const Quiet quiet;
-  report({.bug = context.thread != nullptr ? Bug::kernel_touches_host_view : Bug::host_touches_device,
-          .allocation = arena.find(element),
-          .address = const_cast<const char*>(static_cast<const volatile char*>(element)),
-          .code = __builtin_return_address(0),
-          .action = "indexes it"});
-}
-
-void require_host(const char* operation, std::string_view label) {
-  if (context.thread == nullptr) return;
-  const Quiet quiet;
-  report({.bug = Bug::host_only,
-          .action = std::string("tries ") + operation + (label.empty() ? "" : " \"" + std::string(label) + '"')});
+  if (reporter().sarif) reporter().sarif->add(description);
+  if (fatal || !reporter().continues) end_program();
 }
 
 void read_settings() {
+  const Quiet quiet;
   reporter().continues = switch_variable("GRANUM_CHECKED_CONTINUE");
+  is_strict = switch_variable("GRANUM_CHECKED_STRICT");
   seed_random_order(integer_variable("GRANUM_CHECKED_SEED", 0, INT_MAX, "7").value_or(0));
-  reporter().suppressed = list_variable("GRANUM_CHECKED_SUPPRESS");
-  std::atexit(fail_if_any_finding);
+  for (const std::string& label : list_variable("GRANUM_CHECKED_SUPPRESS")) reporter().suppressions.add_label(label);
+  if (const std::string path = text_variable("GRANUM_CHECKED_SUPPRESSIONS"); !path.empty())
+    reporter().suppressions.read(path);
+  if (const std::string path = text_variable("GRANUM_CHECKED_SARIF"); !path.empty()) reporter().sarif.emplace(path);
+  catch_crashes();
+  mpi::keep_wrappers();
+  std::atexit(sum_up);
 }
 
 }  // namespace granum::detail::checked

@@ -1,39 +1,16 @@
 // A finding, which is a bug that Checked has seen, and the function that reports it.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "checked/allocation.hpp"
+#include "checked/bugs.hpp"
 #include "checked/timeline.hpp"
 
 namespace granum::detail::checked {
 
-// message.cpp words these in the same order.
-enum class Bug {
-  host_touches_device,
-  kernel_touches_host_view,
-  kernel_touches_host_memory,
-  other_device,
-  missing_fence,
-  unordered_instances,
-  race_of_iterations,
-  race_of_teams,
-  race_of_threads,
-  race_of_lanes,
-  divergent_team,
-  divergent_lanes,
-  unwritten,
-  outdated_host_side,
-  outdated_device_side,
-  index_out_of_bounds,
-  outside_allocation,
-  freed,
-  // The program cannot go on after these.
-  endless_wait,
-  host_only
-};
-
-// The culprit is whoever reports it: the host, or the running thread of a kernel or copy.
+// The culprit is whoever reports it, unless `culprit` is set: the host, or the running thread of a kernel or copy.
 struct Finding {
   Bug bug;
   const Allocation* allocation = nullptr;
@@ -41,7 +18,11 @@ struct Finding {
   AccessType type = AccessType::read;
   const void* code = nullptr;
   std::string action = {};  // what the culprit does, if that is not a load or store
-  Stamp earlier = 0;        // the access that it races with, if any
+  std::shared_ptr<const Launch> culprit = {};
+  // The other party, if any, is an access that it races with or something else that the program did.
+  Stamp earlier = 0;
+  Origin other = {};
+  const char* other_action = nullptr;
   struct BadIndex {
     int rank;
     const std::ptrdiff_t* index;
@@ -49,12 +30,10 @@ struct Finding {
   } bad_index = {};  // only for index_out_of_bounds
 };
 
-// Null if there is no earlier access, or if its operation has been forgotten.
-inline const Operation* earlier_operation(const Finding& finding) {
-  return finding.earlier != 0 ? operation_of(finding.earlier) : nullptr;
-}
-
 // Prints the finding and ends the program, unless it is suppressed or the settings say to go on.
 [[gnu::cold]] void report(const Finding& finding) noexcept;
+
+// GRANUM_CHECKED_STRICT: whether to report what works on today's GPUs too, if nothing promises that it does.
+[[gnu::visibility("hidden")]] inline bool is_strict = false;
 
 }  // namespace granum::detail::checked

@@ -6,86 +6,123 @@
 #include <fcntl.h>
 #include <link.h>
 #include <spawn.h>
-#include <sys/wait.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
-#include <sstream>
-#include <vector>
+#include <cstdio>
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+#include "checked/quiet.hpp"
 
 namespace granum::detail::checked {
 namespace {
 
-// Runs a command and returns its output. It uses no shell, so paths need no quoting.
-std::string output_of(std::vector<std::string> words) {
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return {};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const bool started = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string output;
-  char buffer[4096];
-  for (ssize_t n = 0; (n = read(ends[0], buffer, sizeof buffer)) > 0;) output.append(buffer, n);
-  close(ends[0]);
-  if (started) waitpid(child, nullptr, 0);
-  return output;
+// An addr2line for one program or library. It keeps running, because reading debug information takes seconds.
+class Symbolizer {
+ public:
+  explicit Symbolizer(std::string path) {
+    if (path.empty()) path = "/proc/" + std::to_string(getpid()) + "/exe";
+    const char* const words[] = {"addr2line", "-aifC", "-e", path.c_str(), nullptr};
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    // It must not hold the program's pipes open.
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    posix_spawnp(nullptr, words[0], &actions, nullptr, const_cast<char* const*>(words), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    answers_ = fdopen(ends[0], "r");
+  }
+
+  CallStack look_up(std::uintptr_t offset) {
+    // An answer is the address and then two lines for each frame. A second address marks its end.
+    char question[32];
+    const int length = std::snprintf(question, sizeof question, "%zx\n0\n", offset);
+    if (answers_ == nullptr || send(fileno(answers_), question, length, MSG_NOSIGNAL) != length) return {};
+    CallStack frames;
+    next_line();
+    for (std::string function; !(function = next_line()).empty() && !function.starts_with("0x");) {
+      std::string place = next_line();
+      place.resize(std::min(place.size(), place.rfind(" (discriminator")));
+      const std::size_t colon = place.rfind(':');
+      const auto line = static_cast<int>(std::strtol(place.c_str() + colon + 1, nullptr, 10));
+      if (line > 0)
+        frames.push_back({function, std::filesystem::path(place.substr(0, colon)).lexically_normal(), line});
+    }
+    next_line();
+    next_line();
+    return frames;
+  }
+
+ private:
+  std::string next_line() {
+    std::string line;
+    for (int c = 0; (c = std::getc(answers_)) != EOF && c != '\n';) line += static_cast<char>(c);
+    return line;
+  }
+
+  std::FILE* answers_ = nullptr;
+};
+
+struct Symbols {
+  std::mutex mutex;
+  std::map<std::pair<pid_t, std::string>, Symbolizer> symbolizers;  // a forked process needs its own
+  std::map<const void*, CallStack> known;
+};
+
+// Never destroyed, because a static destructor may still cause a finding.
+Symbols& symbols() {
+  static Symbols& instance = *new Symbols;
+  return instance;
 }
 
-const link_map* image_holding(const void* code) {
-  Dl_info unused;
-  link_map* image = nullptr;
-  return dladdr1(code, &unused, reinterpret_cast<void**>(&image), RTLD_DL_LINKMAP) != 0 ? image : nullptr;
-}
-
-bool is_programs_own(std::string_view line) {
+bool is_programs_own(const Frame& frame) {
   constexpr std::string_view this_file = __FILE__;
   constexpr std::string_view library_sources = this_file.substr(0, this_file.rfind("checked/"));
-  return line.starts_with('/') && !line.ends_with(":?") && !line.ends_with(":0") &&
-         !line.starts_with(library_sources) && line.find("/include/granum/") == line.npos &&
-         line.find("/include/c++/") == line.npos && !line.starts_with("/usr/include/");
-}
-
-// The innermost line of the program's own among these frames and the functions inlined into them.
-std::string first_own_line(std::span<const void* const> frames) {
-  while (!frames.empty()) {
-    const link_map* const image = image_holding(frames.front());
-    if (image == nullptr) break;
-    std::vector<std::string> words{"addr2line", "-i", "-e", image->l_name};
-    if (words.back().empty()) words.back() = "/proc/" + std::to_string(getpid()) + "/exe";
-    for (; !frames.empty() && image_holding(frames.front()) == image; frames = frames.subspan(1))
-      words.push_back(
-          (std::ostringstream() << std::hex << reinterpret_cast<std::uintptr_t>(frames.front()) - 1 - image->l_addr)
-              .str());
-    std::istringstream lines(output_of(std::move(words)));
-    for (std::string line; std::getline(lines, line);) {
-      line.resize(std::min(line.size(), line.rfind(" (discriminator")));
-      if (is_programs_own(line)) return line;
-    }
-  }
-  return {};
+  return frame.file.starts_with('/') && !frame.file.starts_with(library_sources) && !is_standard_library(frame) &&
+         frame.file.find("/include/granum/") == std::string::npos && !frame.file.starts_with("/usr/include/");
 }
 
 }  // namespace
 
-std::string line_of(const void* code) { return first_own_line({&code, 1}); }
+bool is_standard_library(const Frame& frame) { return frame.file.find("/include/c++/") != std::string::npos; }
 
-std::string callers_line(const void* code) {
-  void* frames[64];
+ReturnAddresses callers_from(const void* code) {
+  const Quiet quiet;
+  void* frames[48];
   void** const end = frames + backtrace(frames, std::size(frames));
-  if (code == nullptr) return first_own_line({frames, end});
-  void** const own = std::find(frames, end, code);
-  return own != end ? first_own_line({own, end}) : line_of(code);
+  void** const first = code != nullptr ? std::find(frames, end, code) : frames;
+  return first != end ? ReturnAddresses(first, end) : ReturnAddresses{code};
+}
+
+const CallStack& frames_at(const void* code) {
+  const Quiet quiet;
+  const std::lock_guard lock(symbols().mutex);
+  const auto [entry, is_new] = symbols().known.try_emplace(code);
+  Dl_info unused;
+  link_map* image = nullptr;
+  if (is_new && dladdr1(code, &unused, reinterpret_cast<void**>(&image), RTLD_DL_LINKMAP) != 0) {
+    Symbolizer& symbolizer = symbols().symbolizers.try_emplace({getpid(), image->l_name}, image->l_name).first->second;
+    entry->second = symbolizer.look_up(reinterpret_cast<std::uintptr_t>(code) - 1 - image->l_addr);
+  }
+  return entry->second;
+}
+
+CallStack own_frames(std::span<const void* const> addresses) {
+  constexpr std::size_t enough = 8;
+  const Quiet quiet;
+  CallStack own;
+  for (const void* code : addresses)
+    if (own.size() < enough) std::ranges::copy_if(frames_at(code), std::back_inserter(own), is_programs_own);
+  return own;
 }
 
 }  // namespace granum::detail::checked

@@ -5,7 +5,10 @@
 #include <atomic>
 #include <utility>
 
+#include "checked/checked.hpp"
 #include "checked/happens_before.hpp"
+#include "checked/report.hpp"
+#include "checked/transfers.hpp"
 
 namespace granum::detail::checked {
 namespace {
@@ -16,6 +19,7 @@ constexpr std::size_t longest_queue = 1024;
 struct StreamTable {
   std::mutex mutex;
   std::map<std::uint64_t, gpu::vendor::StreamHandle> by_id;
+  Stream legacy[device_count] = {};
   std::uint64_t last_id = 0;
   std::uint64_t last_sequence = 0;
 };
@@ -27,14 +31,30 @@ StreamTable& stream_table() {
 }
 
 std::atomic<bool> waited_for_all{true};
+std::atomic<std::size_t> unfinished_operations{0};
 
 }  // namespace
 
 LockedStreams::LockedStreams() : lock_(stream_table().mutex) {}
 
+std::uint64_t LockedStreams::new_id() const { return ++stream_table().last_id; }
+
 Stream LockedStreams::create(int device) const {
-  const std::uint64_t id = ++stream_table().last_id;
+  const std::uint64_t id = new_id();
   return &stream_table().by_id.emplace(id, gpu::vendor::StreamHandle{id, device}).first->second;
+}
+
+Stream LockedStreams::legacy(int device) const {
+  Stream& stream = stream_table().legacy[device];
+  if (stream == nullptr) (stream = create(device))->is_legacy = true;
+  return stream;
+}
+
+void LockedStreams::order_with_legacy(Stream stream) const {
+  if (stream_table().legacy[stream->device] == nullptr || !stream->is_blocking) return;
+  for (const auto& [id, other] : stream_table().by_id)
+    if (other.device == stream->device && other.is_blocking && other.is_legacy != stream->is_legacy)
+      join(stream->after, other.clock());
 }
 
 void LockedStreams::destroy(Stream stream) const {
@@ -42,15 +62,23 @@ void LockedStreams::destroy(Stream stream) const {
   stream_table().by_id.erase(stream->id);
 }
 
-void LockedStreams::enqueue(Stream stream, std::string_view label, std::function<void()> body) const {
-  if (stream->capture != nullptr) return stream->capture->nodes.push_back({std::string(label), std::move(body)});
+void LockedStreams::enqueue(Stream stream, std::shared_ptr<const Launch> launch, std::function<void()> body) const {
+  if (stream->capture != nullptr) return stream->capture->nodes.push_back({std::move(launch), std::move(body)});
   if (stream->queue.size() == longest_queue) run_oldest(stream);
+  order_with_legacy(stream);
   Operation operation;
-  operation.label = label;
+  operation.launch = std::move(launch);
   operation.stream = stream->id;
   operation.sequence = stream->last_sequence = ++stream_table().last_sequence;
   operation.after = stream->after;
   operation.device = stream->device;
+  if (const Branch* const branch = stream->branch) {
+    operation.stream = branch->id;
+    operation.after = branch->after;
+    operation.is_graph_node = true;
+    stream->after[branch->id] = operation.sequence;
+  }
+  ++unfinished_operations;
   stream->queue.push_back({std::move(operation), std::move(body)});
   waited_for_all = false;
 }
@@ -64,7 +92,7 @@ bool LockedStreams::is_capturing(int device) const {
 VectorClock LockedStreams::clock_of(int device) const {
   VectorClock clock;
   for (const auto& [id, stream] : stream_table().by_id)
-    if (device == any_device || stream.device == device) clock[id] = stream.last_sequence;
+    if (device == any_device || stream.device == device) join(clock, stream.clock());
   return clock;
 }
 
@@ -73,12 +101,15 @@ void LockedStreams::run_oldest(Stream stream) const {
   stream->queue.pop_front();
   run(operation.after);
   begin_operation(std::move(operation));
-  current.is_alone = std::ranges::all_of(
-      stream_table().by_id, [&](const auto& other) { return &other.second == stream || other.second.queue.empty(); });
+  current.is_alone =
+      !current.operation->is_graph_node && std::ranges::all_of(stream_table().by_id, [&](const auto& other) {
+        return &other.second == stream || other.second.queue.empty();
+      });
   const Context callers = std::exchange(context, {});
   body();
   context = callers;
   end_operation();
+  --unfinished_operations;
 }
 
 void LockedStreams::run(const VectorClock& clock) const {
@@ -91,6 +122,16 @@ void LockedStreams::run(const VectorClock& clock) const {
 }
 
 void LockedStreams::await(const VectorClock& clock) const {
+  if (IncidentalWaits::depth > 0 && is_strict) return run(clock);
+  end_copies(clock);
+  order_host_after(clock);
+}
+
+void LockedStreams::await_incidentally(const VectorClock& clock) const {
+  is_strict ? run(clock) : order_host_after(clock);
+}
+
+void LockedStreams::order_host_after(const VectorClock& clock) const {
   run(clock);
   const std::uint64_t latest = stream_table().last_sequence;
   mark_awaited(clock, latest);
@@ -109,9 +150,13 @@ void LockedStreams::await(const Operation& operation) const {
 
 bool host_has_waited_for_all() { return waited_for_all; }
 
+void run_queued_work() {
+  if (unfinished_operations != 0) const DrainedStreams drained;
+}
+
 void queue_copy(Stream stream, std::function<void()> body) {
   const LockedStreams streams;
-  streams.enqueue(stream, "", [body = std::move(body)] {
+  streams.enqueue(stream, launch_from_here(Launch::Kind::copy), [body = std::move(body)] {
     ThreadState copy;
     context.thread = &copy;
     body();
@@ -137,10 +182,17 @@ Capture capture(Stream stream, const std::function<void()>& work) {
   return capture;
 }
 
+void run_as_branch(Stream stream, const Branch& branch, const std::function<void()>& work) {
+  const auto end_branch = [](Stream branched) { branched->branch = nullptr; };
+  const std::unique_ptr<gpu::vendor::StreamHandle, decltype(end_branch)> scope(stream);
+  stream->branch = &branch;
+  work();
+}
+
 void replay(Stream stream, const std::shared_ptr<const Capture>& capture) {
   const LockedStreams streams;
   for (const Capture::Node& node : capture->nodes)
-    streams.enqueue(stream, node.label, [capture, &node] { node.body(); });
+    streams.enqueue(stream, node.launch, [capture, &node] { node.body(); });
 }
 
 }  // namespace granum::detail::checked

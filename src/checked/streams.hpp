@@ -14,13 +14,19 @@ namespace granum::detail::checked {
 // What a stream was given while it was being captured: the operations with their arguments, as a GPU would record them.
 struct Capture {
   struct Node {
-    std::string label;
+    std::shared_ptr<const Launch> launch;
     std::function<void()> body;
   };
 
   std::uint64_t number;
   std::vector<Node> nodes;
   std::vector<std::shared_ptr<void>> kept;  // objects that must live as long as the nodes can run
+};
+
+// What is queued as a branch of a stream counts as being on a stream of its own, and follows only `after`.
+struct Branch {
+  std::uint64_t id;
+  VectorClock after;
 };
 
 }  // namespace granum::detail::checked
@@ -44,6 +50,10 @@ struct granum::detail::gpu::vendor::StreamHandle {
   checked::VectorClock after = {};  // what events have made it wait for
   std::deque<Work> queue = {};
   checked::Capture* capture = nullptr;
+  const checked::Branch* branch = nullptr;
+  // As in CUDA, a device's legacy stream and its blocking streams wait for each other.
+  bool is_legacy = false;
+  bool is_blocking = true;
 };
 
 namespace granum::detail::checked {
@@ -57,12 +67,16 @@ class LockedStreams {
 
   LockedStreams();
 
+  std::uint64_t new_id() const;
   Stream create(int device) const;
+  Stream legacy(int device) const;
+  // Makes the stream follow the work that it must, if it is a legacy stream or the device has one.
+  void order_with_legacy(Stream stream) const;
   // Waits for its work first.
   void destroy(Stream stream) const;
 
   // Queues an operation, or records it if the stream is being captured.
-  void enqueue(Stream stream, std::string_view label, std::function<void()> body) const;
+  void enqueue(Stream stream, std::shared_ptr<const Launch> launch, std::function<void()> body) const;
   bool is_capturing(int device) const;
 
   // Covers all that has been queued on a device.
@@ -72,9 +86,12 @@ class LockedStreams {
   // Runs them, and orders them before all that the host does from now on.
   void await(const VectorClock& clock) const;
   void await(const Operation& operation) const;
+  // The wait that a copy to pageable memory makes. It finishes no transfer, and in strict mode it orders nothing.
+  void await_incidentally(const VectorClock& clock) const;
 
  private:
   void run_oldest(Stream stream) const;
+  void order_host_after(const VectorClock& clock) const;
 
   std::lock_guard<std::mutex> lock_;
 };
@@ -89,12 +106,18 @@ bool host_has_waited_for_all();
 
 // The functions below take the lock themselves.
 
+// Runs all queued work without counting as a wait. It is quick if there is none.
+void run_queued_work();
+
 // Queues `body` as a copy, so that the race detector takes all its accesses for those of one thread.
 void queue_copy(Stream stream, std::function<void()> body);
 
 // Records what `work` gives the stream.
 Capture capture(Stream stream, const std::function<void()>& work);
 void replay(Stream stream, const std::shared_ptr<const Capture>& capture);
+
+// What `work` gives the stream is a branch of it. The stream's later work follows that too.
+void run_as_branch(Stream stream, const Branch& branch, const std::function<void()>& work);
 
 // How many captures the calling thread has in progress. vendor::BesideCaptures sets it to 0 for a scope.
 inline thread_local int own_captures = 0;

@@ -4,12 +4,14 @@
 // every segment, and the time of an access leads back to the kernel and the thread that made it.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
 
 #include <granum/runtime/gpu.hpp>
 
+#include "checked/origin.hpp"
 #include "checked/packed_array.hpp"
 #include "checked/stamp.hpp"
 
@@ -17,6 +19,10 @@ namespace granum::detail::checked {
 
 // Maps a stream to a sequence number. It covers the operations of that stream up to and including that number.
 using VectorClock = std::map<std::uint64_t, std::uint64_t>;
+
+inline void join(VectorClock& clock, const VectorClock& other) {
+  for (const auto& [stream, sequence] : other) clock[stream] = std::max(clock[stream], sequence);
+}
 
 // What one thread does between two of its synchronizations. All its accesses have the same time.
 struct [[gnu::may_alias]] Segment {
@@ -32,11 +38,12 @@ struct Operation {
   static constexpr std::uint64_t not_awaited = ~std::uint64_t{0};
 
   // These are set when it is queued.
-  std::string label;
+  std::shared_ptr<const Launch> launch;
   std::uint64_t stream = 0;
   std::uint64_t sequence = 0;  // counts the operations of all streams in the order in which they were queued
   VectorClock after;           // what events have made its stream wait for
   int device = 0;
+  bool is_graph_node = false;
 
   // These let a report name an iteration or a thread. A kernel sets them as it runs.
   Kind kind = Kind::copy;

@@ -103,8 +103,9 @@ void destroy_stream(int, Stream stream) noexcept { LockedStreams().destroy(strea
 void wait_for_stream(Stream stream, std::string_view) {
   const LockedStreams streams;
   refuse_if(stream->capture != nullptr, "waiting for an instance");
+  streams.order_with_legacy(stream);
   streams.await(stream->clock());
-  stream->after.clear();
+  if (checked::all_awaited(stream->after)) stream->after.clear();
 }
 
 void wait_for_device(std::string_view) {
@@ -131,6 +132,7 @@ void destroy_event(int, Event event) noexcept { delete event; }
 
 void record(Event event, Stream stream) {
   const LockedStreams streams;
+  streams.order_with_legacy(stream);
   *event = {stream->clock()};
 }
 
@@ -147,7 +149,7 @@ void wait_for_event(Event event) { LockedStreams().await(event->clock); }
 
 void make_stream_wait(Stream stream, Event event) {
   const LockedStreams streams;
-  for (const auto& [id, sequence] : event->clock) stream->after[id] = std::max(stream->after[id], sequence);
+  checked::join(stream->after, event->clock);
 }
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
@@ -162,7 +164,7 @@ void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
   if (is_upload)
     streams.run(stream->clock());
   else
-    streams.await(stream->clock());
+    streams.await_incidentally(stream->clock());
 }
 
 void set(Stream stream, void* to, char byte, std::size_t bytes) {
@@ -189,7 +191,8 @@ void launch(Stream stream, const void* kernel, unsigned blocks, unsigned threads
                      .shared_bytes = shared_bytes,
                      .quiet = checked::context.quiet};
   const LockedStreams streams;
-  streams.enqueue(stream, label, [grid = std::move(grid)] { checked::run_grid(grid); });
+  streams.enqueue(stream, checked::launch_from_here(checked::Launch::Kind::kernel, label),
+                  [grid = std::move(grid)] { checked::run_grid(grid); });
 }
 
 }  // namespace granum::detail::gpu::vendor

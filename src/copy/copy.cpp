@@ -6,6 +6,7 @@
 #include <granum/base/failure.hpp>
 #include <granum/runtime/startup.hpp>
 
+#include "checked/checked.hpp"
 #include "copy/dispatcher.hpp"
 #include "copy/plan.hpp"
 #include "copy/reported_copy.hpp"
@@ -102,6 +103,13 @@ void copy_along_path(CopyPath path, const CopyDispatcher& dispatcher, const Copy
   dispatcher.wait_after(copy_fence_label);
 }
 
+// The stream of the GPU instance that the program named, if Checked needs to know it.
+gpu::vendor::Stream watched_stream([[maybe_unused]] InstanceChoice choice) {
+  if constexpr (is_checked)
+    if (choice.given && is_on_gpu(choice.handle)) return gpu::instance_of({choice.handle, "deep_copy"}).stream;
+  return nullptr;
+}
+
 void copy_by_program(InstanceChoice choice, ByteCopy copy, const CopyPlan& plan) {
   const bool waits = !choice.given && !in_host_kernel();
   if (waits) Kokkos::fence(copy_fence_label);
@@ -130,6 +138,7 @@ void copy_elements(InstanceChoice choice, const ViewDescriptor& to, const ViewDe
   const CopyDispatcher dispatcher(choice, route, to, from, request.is_memcpy);
   const ReportedCopy report(to, from, label_of(from.owner), dispatcher.instance());
   note_first_write(to, plan);
+  const checked::ProgramsCopy scope(plan, watched_stream(choice));
   if (own_copy.run != nullptr && request.is_memcpy && !request.overlaps) return copy_by_program(choice, own_copy, plan);
   copy_along_path(route.path, dispatcher, plan, assign);
 }

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "checked/checked.hpp"
+
 namespace granum::detail {
 namespace {
 
@@ -45,14 +47,18 @@ void fail(const char* format, ...) {
   va_start(args, format);
   print(format, args);
   va_end(args);
+  if constexpr (is_checked)
+    if (const std::string place = checked::callers_place(); !place.empty()) std::fprintf(stderr, "%s\n", place.c_str());
   std::abort();
 }
 
 void raise(const char* format, ...) {
   std::va_list args;
   va_start(args, format);
-  const std::string text = format_message(format, args);
+  std::string text = format_message(format, args);
   va_end(args);
+  if constexpr (is_checked)
+    if (const std::string place = checked::callers_place(); !place.empty()) text.append("\n").append(place);
   throw std::runtime_error(text);
 }
 

@@ -62,11 +62,13 @@ void wait_for_all(std::string_view label) {
 
 // Kokkos waits where this function and the next do, and programs rely on that, knowingly or not.
 Block acquire_after_waits(const BlockRequest& request, std::string_view label) {
+  const checked::IncidentalWaits incidental;
   if (request.place.kind == MemoryKind::managed) wait_for_all(label);
   return acquire_block(request, label);
 }
 
 void wait_before_freeing(MemoryKind kind, std::string_view label) noexcept {
+  const checked::IncidentalWaits incidental;
   if (kind == MemoryKind::host || kind == MemoryKind::managed) wait_or_warn([&] { wait_for_all(label); });
   if (kind != MemoryKind::host) wait_to_free();
 }
@@ -119,11 +121,9 @@ Allocation::Allocation(const BlockRequest& request, std::string_view name, const
 }
 
 Allocation::~Allocation() {
-  if (destroy_elements) {
-    // Destructors may read the elements of either side of a DualView.
-    if constexpr (is_checked) checked::mark_current(block.data);
-    destroy_elements();
-  }
+  if constexpr (is_checked)
+    if (allocator == nullptr) checked::unwatch(block.data);
+  if (destroy_elements) destroy_elements();
   if (allocator != nullptr) {
     release_to(*allocator, block, label);
     return;
@@ -137,6 +137,7 @@ void wait_to_allocate([[maybe_unused]] MemoryKind kind, [[maybe_unused]] std::st
   if constexpr (has_gpu)
     if (kind == MemoryKind::device) {
       require_initialized("allocating", label);
+      const checked::IncidentalWaits incidental;
       gpu::fence({Backend::gpu}, label);
     }
 }

@@ -235,13 +235,6 @@ void print_first_iteration() {
   std::exit(EXIT_SUCCESS);
 }
 
-// Sets a variable for the child processes of a scope.
-struct Setting {
-  Setting(const char* variable, const char* value) : name(variable) { setenv(name, value, 1); }
-  ~Setting() { unsetenv(name); }
-  const char* name;
-};
-
 TEST(CheckedDeathTest, GoesOnAndListsEachFindingOnce) {
   const Setting setting("GRANUM_CHECKED_CONTINUE", "yes");
   EXPECT_EXIT(race_twice(), testing::ExitedWithCode(EXIT_FAILURE),

@@ -9,8 +9,12 @@
 #include <granum/backend/host/compiler.hpp>
 #endif
 
+#if defined(KOKKOS_ENABLE_CUDA) && defined(KOKKOS_ENABLE_CHECKED)
+#include <granum/backend/checked/cuda/compiler.hpp>
+#endif
+
 // Some files of this build may be compiled for a GPU. It is the same in all files, so a type's layout may depend on it.
-#ifdef KOKKOS_ENABLE_CUDA
+#if defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_CHECKED)
 #define GRANUM_HAS_DEVICE_COMPILER
 #endif
 

@@ -3,11 +3,13 @@
 
 #include <granum/config.hpp>
 
-#if defined(KOKKOS_ENABLE_CUDA)
-#include <granum/backend/cuda/compat/team_member.hpp>
-#include <granum/backend/cuda/primitives.hpp>
-#elif defined(KOKKOS_ENABLE_CHECKED)
+#if defined(KOKKOS_ENABLE_CHECKED)
 #include <granum/backend/checked/primitives.hpp>
+#elif defined(KOKKOS_ENABLE_CUDA)
+#include <granum/backend/cuda/primitives.hpp>
+#endif
+#ifdef KOKKOS_ENABLE_CUDA
+#include <granum/backend/cuda/compat/team_member.hpp>
 #endif
 
 #ifdef GRANUM_HAS_GPU

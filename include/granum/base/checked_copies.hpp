@@ -1,9 +1,11 @@
-// Sends a file's memcpy, memmove and memset to Checked. Every file of a Checked program includes this first.
+// Sends a file's memcpy, memmove, memset, malloc and free to Checked. Every file of a Checked program includes this
+// first.
 #pragma once
 
 // The compiler does not instrument these calls, because ThreadSanitizer would intercept them. The aliases redirect only
 // the calls in this file, so libraries that are built without Checked keep the C library's functions.
 asm(".set memcpy, __tsan_memcpy\n.set memmove, __tsan_memmove\n.set memset, __tsan_memset");
+asm(".set malloc, granum_checked_malloc\n.set free, granum_checked_free");
 
 // The standard library's algorithms call __builtin_memcpy and its relatives by name. g++ expands such a call of known
 // size only after it has instrumented the file, so Checked would miss the accesses. A copy of one word is the

@@ -28,8 +28,9 @@
 #endif
 
 #define KOKKOS_FUNCTION GRANUM_HOST GRANUM_DEVICE
-#define KOKKOS_INLINE_FUNCTION KOKKOS_FUNCTION inline
-#define KOKKOS_FORCEINLINE_FUNCTION KOKKOS_FUNCTION inline __attribute__((always_inline))
+// Checked need not look whether these are marked. KOKKOS_FUNCTION cannot say so, since it also marks deduction guides.
+#define KOKKOS_INLINE_FUNCTION KOKKOS_FUNCTION inline GRANUM_IF_CHECKED(__attribute__((no_instrument_function)))
+#define KOKKOS_FORCEINLINE_FUNCTION KOKKOS_INLINE_FUNCTION __attribute__((always_inline))
 #define KOKKOS_RELOCATABLE_FUNCTION KOKKOS_FUNCTION
 #define KOKKOS_DEFAULTED_FUNCTION inline
 #define KOKKOS_INLINE_FUNCTION_DELETED inline

@@ -65,6 +65,7 @@ class DualView
       d_view = t_dev(options, extents...);
       h_view = host_side_of(options, options.label + "_mirror", d_view);
     }
+    pair_sides();
   }
 
   // Wraps two existing Views. The caller must make sure that they hold the same values.
@@ -79,6 +80,7 @@ class DualView
           "DualView: the host reaches \"%s\", so both sides are one array, but \"%s\" is another; make the host side "
           "with create_mirror_view",
           d_view.impl_name(), h_view.impl_name());
+    pair_sides();
   }
 
   template <class D, class... P>
@@ -120,8 +122,8 @@ class DualView
   void modify() const {
     side_of<Space> == device ? modify_device() : modify_host();
   }
-  void modify_device() const { report_modified(device, d_view, h_view); }
-  void modify_host() const { report_modified(host, h_view, d_view); }
+  void modify_device() const { report_modified(device, d_view); }
+  void modify_host() const { report_modified(host, h_view); }
 
   // Each of these takes one instance or none, and waits as deep_copy does with the same arguments.
   template <class Space, ExecutionSpace... Exec>
@@ -143,10 +145,6 @@ class DualView
   void clear_sync_state() const {
     if (!modified_flags.is_allocated()) return;
     modified_flags(host) = modified_flags(device) = 0;
-    if constexpr (checks_stale_reads) {
-      granum::detail::checked::mark_current(d_view.data());
-      granum::detail::checked::mark_current(h_view.data());
-    }
   }
 
   // These take the same arguments as Kokkos::resize and Kokkos::realloc, without the DualView.
@@ -208,8 +206,15 @@ class DualView
   t_modified_flags modified_flags;  // the host side's flag, then the device side's
 
  private:
-  // The Checked back end is told which side is outdated, so that it can report a read of that side.
-  static constexpr bool checks_stale_reads = granum::detail::is_checked && !impl_one_array;
+  // Tells Checked that without a GPU the sides would be one array. A modified side holds its values.
+  void pair_sides() const {
+    if constexpr (granum::detail::is_checked && !impl_one_array) {
+      if (is_modified(host))
+        granum::detail::paired(d_view, h_view, false);
+      else
+        granum::detail::paired(h_view, d_view, !is_modified(device));
+    }
+  }
 
   template <class Space>
   static constexpr Side side_of = impl_dualview_is_single_device || Space::execution_space::impl_on_gpu ||
@@ -253,25 +258,20 @@ class DualView
 
   bool is_modified(Side side) const { return modified_flags.is_allocated() && modified_flags(side) != 0; }
 
-  template <class Newer, class Older>
-  void mark_modified(Side side, const Newer& newer, [[maybe_unused]] const Older& older) const {
+  void mark_modified(Side side) const {
     if (!impl_one_array && is_modified(side == host ? device : host))
       granum::detail::fail(
           "DualView \"%s\": the %s side is marked modified while the other side has changes too; sync before changing "
           "it, or call clear_sync_state to drop those changes",
           d_view.impl_name(), side == host ? "host" : "device");
     modified_flags(side) = 1;
-    if constexpr (checks_stale_reads) {
-      granum::detail::checked::mark_current(newer.data());
-      granum::detail::checked::mark_outdated(granum::detail::descriptor_of(older));
-    }
   }
 
   // Marks the side as modified, and tells the profiling tools.
-  template <class Newer, class Older>
-  void report_modified(Side side, const Newer& newer, const Older& older) const {
+  template <class Newer>
+  void report_modified(Side side, const Newer& newer) const {
     if (!modified_flags.is_allocated()) return;
-    mark_modified(side, newer, older);
+    mark_modified(side);
     if (granum::detail::tools_listening) Tools::modifyDualView(newer.label(), newer.data(), side == device);
   }
 
@@ -305,12 +305,13 @@ class DualView
     } else if (need_sync_device()) {
       Kokkos::resize(host_options(options, {}), next.h_view, extents...);
       next.d_view = t_dev(granum::detail::relabelled(options, d_view.label()), extents...);
-      next.mark_modified(host, next.h_view, next.d_view);
+      next.mark_modified(host);
     } else {
       Kokkos::resize(options, next.d_view, extents...);
       next.h_view = host_side_of(options, h_view.label(), next.d_view);
-      next.mark_modified(device, next.d_view, next.h_view);
+      next.mark_modified(device);
     }
+    next.pair_sides();
     return next;
   }
 
@@ -329,6 +330,7 @@ class DualView
     }
     modified_flags = flags;
     clear_sync_state();
+    pair_sides();
   }
 };
 

@@ -85,13 +85,32 @@ KOKKOS_FUNCTION void scan_nested(const NestedRange<L, Index, Member>& range, con
     range.member.team_barrier();
 }
 
+template <class Policy>
+inline constexpr bool runs_on_gpu = std::remove_cvref_t<decltype(Policy::member)>::execution_space::impl_on_gpu;
+
+template <class Member, class Functor, class... Value>
+KOKKOS_FORCEINLINE_FUNCTION void call_once(const Functor& functor, Value&... value) {
+  GRANUM_IF_CHECKED(
+      [[maybe_unused]] const std::conditional_t<Member::execution_space::impl_on_gpu, checked::SingleScope, Absent>
+          scope{};)
+  Member::Call::call(functor, value...);
+}
+
 }  // namespace granum::detail
 
 namespace Kokkos {
 
 template <granum::detail::NestedPolicy Policy, class Functor>
 KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Policy& policy, const Functor& functor) {
-  policy.for_each(functor);
+#ifdef KOKKOS_ENABLE_CHECKED
+  if constexpr (granum::detail::runs_on_gpu<Policy> && std::is_class_v<Functor>) {
+    using granum::detail::Level;
+    const granum::detail::checked::NestedLoop scope(__builtin_addressof(functor), sizeof functor,
+                                                    Policy::level != Level::vector, Policy::level != Level::thread);
+    policy.for_each(functor);
+  } else
+#endif
+    policy.for_each(functor);
   // After the loop a member's vector lanes act as one thread again, so each must see what the others wrote.
   if constexpr (Policy::level == granum::detail::Level::vector) policy.member.impl_sync_lanes();
 }
@@ -127,14 +146,14 @@ KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, M
 
 template <granum::detail::Level L, class Member, class Functor>
 KOKKOS_FORCEINLINE_FUNCTION void single(const granum::detail::Once<L, Member>& once, const Functor& functor) {
-  if (once.member.template impl_leads<L>()) Member::Call::call(functor);
+  if (once.member.template impl_leads<L>()) granum::detail::call_once<Member>(functor);
   once.member.impl_sync_lanes();
 }
 
 // Hands what the functor leaves in `value` to the whole team or member.
 template <granum::detail::Level L, class Member, class Functor, class T>
 KOKKOS_FORCEINLINE_FUNCTION void single(const granum::detail::Once<L, Member>& once, const Functor& functor, T& value) {
-  if (once.member.template impl_leads<L>()) Member::Call::call(functor, value);
+  if (once.member.template impl_leads<L>()) granum::detail::call_once<Member>(functor, value);
   if constexpr (L == granum::detail::Level::vector) {
     once.member.impl_sync_lanes();
     once.member.impl_broadcast_to_lanes(value);

@@ -50,11 +50,13 @@ class UniqueToken {
     for (token %= size_; Kokkos::atomic_compare_exchange(taken_.data() + token, 0, 1) != 0;)
       token = (token + 1) % size_;
     memory_fence();
+    if constexpr (granum::detail::is_checked) granum::detail::checked::note_taken(taken_.data() + token, true);
     return static_cast<size_type>(token);
   }
 
   KOKKOS_FUNCTION void release(size_type token) const noexcept {
     if (taken_.data() == nullptr) return;
+    if constexpr (granum::detail::is_checked) granum::detail::checked::note_returned(taken_.data() + token);
     memory_fence();
     Kokkos::atomic_store(taken_.data() + token, 0);
   }

@@ -87,6 +87,7 @@ class RandomPool {
 
   KOKKOS_FORCEINLINE_FUNCTION void free_state(const Generator& generator) const {
     const unsigned slot = generator.impl_slot;
+    if constexpr (is_checked && on_gpu) checked::note_returned(&word(slot, 0));
     if constexpr (state_is_lock) {
       Kokkos::atomic_store(&word(slot, 0), generator.impl_engine.word[0]);
     } else {
@@ -107,10 +108,13 @@ class RandomPool {
             slot, slots_);
       slot %= slots_;
     }
-    if constexpr (on_gpu)
-      return lock_next_free(slot);
-    else
+    if constexpr (on_gpu) {
+      const Generator generator = lock_next_free(slot);
+      if constexpr (is_checked) checked::note_taken(&word(generator.impl_slot, 0), false);
+      return generator;
+    } else {
       return load(slot);
+    }
   }
   // Whether get_state gives the threads of a host kernel different states without a lock.
   static constexpr bool impl_has_state_per_thread =

@@ -31,7 +31,7 @@
 #include <thread>
 #include <tuple>
 #include <version>
-#ifdef GRANUM_HAS_DEVICE_COMPILER
+#ifdef GRANUM_HAS_GPU
 #include <set>
 #endif
 #ifdef _OPENMP

@@ -22,6 +22,13 @@ inline constexpr bool checks_bounds = true;
 inline constexpr bool checks_bounds = false;
 #endif
 
+// The hooks find a misaligned word, but a GPU also moves wider types, such as complex<double>, in one piece.
+template <class ViewStorage>
+KOKKOS_FORCEINLINE_FUNCTION bool has_bad_address(const ViewStorage& view) {
+  constexpr std::size_t alignment = alignof(std::remove_pointer_t<decltype(view.data)>) >= 16 ? 16 : 1;
+  return view.data == nullptr || reinterpret_cast<std::uintptr_t>(view.data) % alignment != 0;
+}
+
 template <class ViewStorage>
 KOKKOS_FUNCTION void check_bounds(const ViewStorage& view, int count, const std::ptrdiff_t* index) {
   for (int r = 0; r < count; ++r) {
@@ -37,6 +44,8 @@ KOKKOS_FUNCTION void check_bounds(const ViewStorage& view, int count, const std:
     detail::fail_out_of_bounds(view.name(), count, index, extent);
 #endif
   }
+  if constexpr (is_checked)
+    if (detail::has_bad_address(view)) checked::report_address(view.data);
   if (view.data == nullptr)
     detail::fail_anywhere("View \"%s\" has no memory; allocate it, or ask for more scratch with set_scratch_size",
                           view.name());
@@ -80,7 +89,7 @@ GRANUM_UNWATCHED auto* quickly_checked_address_of(const ViewStorage& view, Index
   [[maybe_unused]] int r = 0;
   // A View that is not part of the kernel's own data may lie in host memory, as one reached through `this` does.
   if ((checked::in_kernel() ? gpu_reaches(Kind) && checked::context.own.holds(&view) : host_reaches(Kind)) &&
-      view.data != nullptr && ((static_cast<std::size_t>(index) < view.map.extent(r++)) && ...))
+      !detail::has_bad_address(view) && ((static_cast<std::size_t>(index) < view.map.extent(r++)) && ...))
     return detail::address_of(view, index...);
   return detail::instrumented_address_of<Kind>(view, index...);
 }

@@ -38,11 +38,21 @@ inline constexpr bool is_own_mirror =
                               : detail::host_reaches(granum::detail::kind_of<typename V::memory_space>) &&
                                     !std::is_const_v<typename V::value_type>;
 
+// Returns `mirror`, after telling Checked that without a GPU it would be `source` itself.
+template <class Mirror, class V>
+const Mirror& paired(const Mirror& mirror, [[maybe_unused]] const V& source, [[maybe_unused]] bool is_filled) {
+  if constexpr (is_checked)
+    checked::pair_mirror(detail::descriptor_of(mirror), detail::descriptor_of(source), is_filled);
+  return mirror;
+}
+
 template <class V, class Options>
 auto mirror_or_self(const Options& options, const V& source) {
   static_assert(!Options::has_label && !Options::pads, "create_mirror_view: leave out the label and AllowPadding");
-  if constexpr (!is_own_mirror<V, Options>)
+  if constexpr (!Options::has_memory_space && std::is_const_v<typename V::value_type>)
     return detail::make_mirror(options, source);
+  else if constexpr (!is_own_mirror<V, Options>)
+    return detail::paired(detail::make_mirror(options, source), source, false);
   else if constexpr (Options::has_memory_space)
     return source;
   else
@@ -64,7 +74,7 @@ auto make_filled_mirror(const Options& options, const V& source, std::string_vie
     granum::copy(options.exec, mirror, source);
   else
     granum::copy(mirror, source);
-  return mirror;
+  return detail::paired(mirror, source, true);
 }
 
 }  // namespace granum::detail

@@ -22,7 +22,8 @@
 #ifdef GRANUM_THREAD_SANITIZER
 #include <granum/base/checked_copies.hpp>
 #elif !defined(GRANUM_BUILDING_LIBRARY)
-#error "Checked would not see this file: link its target to Kokkos::kokkos, or give it the flags in docs/checked.md"
+// This is no #error, because configure scripts look for headers by preprocessing them without flags.
+static_assert(false, "Checked would not see this file: link its target to Kokkos::kokkos, or use pkg-config granum");
 #endif
 #else
 #define GRANUM_IF_CHECKED(...)
@@ -77,27 +78,51 @@ class AtomicScope {
   bool was_quiet_;
 };
 
+// These enclose a nested parallel_for and a single, so that Checked can follow the locals that the loop changes.
+struct NestedLoop {
+  NestedLoop(const void* functor, std::size_t bytes, bool by_threads, bool by_lanes) noexcept;
+  ~NestedLoop();
+  NestedLoop(const NestedLoop&) = delete;
+  NestedLoop& operator=(const NestedLoop&) = delete;
+
+  Window body;
+  const void* code;
+  bool spans_threads;
+  bool spans_lanes;
+  const NestedLoop* outer;
+  int depth;
+};
+struct SingleScope {
+  SingleScope() noexcept;
+  ~SingleScope();
+  SingleScope(const SingleScope&) = delete;
+  SingleScope& operator=(const SingleScope&) = delete;
+};
+
 #endif
 
 // Every build declares the rest, so that callers can use `if constexpr (is_checked)`.
 
 // A memmove that may copy unwritten bytes. They then count as unwritten in `to` as well.
 void copy_bytes(void* to, const void* from, std::size_t bytes) noexcept;
-// Reports a finding if the bytes were never written, or are outdated.
+// Reports a finding if the bytes were never written, or are stale.
 void require_written(const void* address, std::size_t bytes) noexcept;
 
-// From now on, reading an element of this side of a DualView is a finding, until something writes that element.
-void mark_outdated(const ViewDescriptor& side) noexcept;
-// Removes those marks from the allocation that holds `address`. It takes time in proportion to what was marked.
-void mark_current(const void* address) noexcept;
+// Says that the two would be one array in a build with no GPU. Unless the mirror `is_filled`, it starts out stale.
+void pair_mirror(const ViewDescriptor& mirror, const ViewDescriptor& view, bool is_filled) noexcept;
+
+// A kernel has locked a slot of a random pool or of a UniqueToken, or has unlocked it.
+void note_taken(const void* slot, bool is_token) noexcept;
+void note_returned(const void* slot) noexcept;
 
 // The label of the allocation that holds `address`.
 const char* label_at(const void* address) noexcept;
 
-// Report an index outside the View at `data`, and an element in a memory space that the caller cannot reach. They end
-// the program, unless the settings say to go on.
+// Report an index outside the View at `data`, an element in a memory space that the caller cannot reach, and a View
+// whose address is null or misaligned. They end the program, unless the settings say to go on.
 void report_index(const void* data, int rank, const std::ptrdiff_t* index, const std::size_t* extent) noexcept;
 void report_wrong_side(const volatile void* element) noexcept;
+void report_address(const volatile void* data) noexcept;
 
 }  // namespace checked
 }  // namespace granum::detail

@@ -1,0 +1,69 @@
+// Handles the signals that a faulty kernel raises.
+#include "checked/crashes.hpp"
+
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include "checked/arena.hpp"
+#include "checked/host_addresses.hpp"
+#include "checked/report.hpp"
+
+namespace granum::detail::checked {
+namespace {
+
+struct sigaction programs_actions[NSIG];
+
+// Where a function would return to, if the signal came before its first instruction.
+const void* return_address_in(const void* signal_context) {
+  const mcontext_t& registers = static_cast<const ucontext_t*>(signal_context)->uc_mcontext;
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+#if defined(__x86_64__)
+  return *reinterpret_cast<const void* const*>(registers.gregs[REG_RSP]);
+#elif defined(__aarch64__)
+  return reinterpret_cast<const void*>(registers.regs[30]);
+#else
+  return nullptr;
+#endif
+  // NOLINTEND(performance-no-int-to-ptr)
+}
+
+void on_crash(int number, siginfo_t* info, void* signal_context) {
+  sigaction(number, &programs_actions[number], nullptr);
+  // A kernel holds none of the C library's locks, so it is safe enough to do more than a handler should.
+  if (context.own.bytes != 0 && context.thread != nullptr) {
+    context.quiet = true;
+    // After an overflow the top of the stack cannot be read.
+    if (number == SIGSEGV && !context.own.holds(info->si_addr))
+      check_trap(info->si_addr, return_address_in(signal_context));
+    report({.bug = Bug::crash,
+            .action = number == SIGABRT ? "aborts" : std::string("gets the signal \"") + strsignal(number) + '"'});
+  }
+  // A fault comes again on return, but a signal that was sent does not.
+  if (info->si_code <= 0) std::raise(number);
+}
+
+}  // namespace
+
+void catch_crashes() {
+  struct sigaction action = {};
+  action.sa_sigaction = on_crash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+    sigaction(number, &action, &programs_actions[number]);
+}
+
+void prepare_for_crashes() {
+  constexpr std::size_t bytes = std::size_t{1} << 20;
+  // Only one kernel runs at a time, so all threads can share the stack.
+  static char* const memory = reserve_addresses(bytes);
+  thread_local bool is_prepared = false;
+  if (std::exchange(is_prepared, true)) return;
+  stack_t stack = {};
+  sigaltstack(nullptr, &stack);
+  if ((stack.ss_flags & SS_DISABLE) == 0) return;
+  stack = {.ss_sp = memory, .ss_flags = 0, .ss_size = bytes};
+  sigaltstack(&stack, nullptr);
+}
+
+}  // namespace granum::detail::checked
