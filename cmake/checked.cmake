@@ -37,6 +37,7 @@ set(granum_checked_flags_Clang
 # They have a target of their own because VPIC writes kokkoscore's options to a file, where these conditions are errors.
 add_library(granum_checked INTERFACE)
 target_link_libraries(kokkoscore INTERFACE granum_checked)
+target_include_directories(granum_checked INTERFACE ${granum_include_directories})
 install(TARGETS granum_checked EXPORT KokkosTargets)
 target_compile_options(granum_checked INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${granum_checked_flags}>"

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 
 set(budget 8250)
 if(CHECKED)
-  set(budget 9350)  # with the GPU engine
+  set(budget 9550)  # with the GPU engine and its checks
 endif()
 set(allowed granum/utility/std_includes.hpp array concepts cstdio ctime iterator numbers stdexcept string vector)
 
