@@ -33,6 +33,8 @@ set(granum_checked_flags_GNU
 # clang instruments last, and would skip wide vectors and the read in `x += y`.
 set(granum_checked_flags_Clang
   -fno-sanitize-thread-func-entry-exit -fno-vectorize -fno-slp-vectorize
+  # addr2line misses the inlined calls in its DWARF 5.
+  -fdebug-default-version=4
   "SHELL:-mllvm -tsan-distinguish-volatile" "SHELL:-mllvm -tsan-instrument-read-before-write")
 # They have a target of their own because VPIC writes kokkoscore's options to a file, where these conditions are errors.
 add_library(granum_checked INTERFACE)

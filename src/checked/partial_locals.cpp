@@ -38,7 +38,8 @@ std::size_t variable_count = 0;
 struct ThreadLocals {
   const NestedLoop* loop;
   int singles;
-  const char* last_read;
+  const char* last_reads[8];  // unoptimized code reads the loop's body again between reading a sum and writing it
+  unsigned reads;
   Copy copies[8];
   std::size_t copy_count;
 };
@@ -85,13 +86,14 @@ void note_local_write(ThreadLocals& locals, const Access& access) {
     if (variable == nullptr) continue;
     watches_local_reads = true;
     variable->written_at = access.code;
-    variable->is_added_to |= locals.last_read == access.address;
+    variable->is_added_to |= std::count(locals.last_reads, std::end(locals.last_reads), access.address) != 0;
     variable->others_changed_it |= !is_first_in(*loop);
   }
+  std::replace(locals.last_reads, std::end(locals.last_reads), access.address, static_cast<const char*>(nullptr));
 }
 
 void note_local_read(ThreadLocals& locals, const Access& access) {
-  locals.last_read = access.address;
+  locals.last_reads[locals.reads++ % std::size(locals.last_reads)] = access.address;
   for (std::size_t i = 0; i < locals.copy_count; ++i) {
     const Copy& copy = locals.copies[i];
     if (!Window{access.address, access.bytes}.holds(copy.address)) continue;
