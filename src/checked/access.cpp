@@ -56,16 +56,15 @@ void check_host_access(Allocation& allocation, AccessType type, const Access& ac
 void note_mirrored_write(Allocation& allocation, const Access& access) {
   if (allocation.original->is_syncing) return;
   outdate_other_sides(allocation, access);
-  // The threads of a host kernel come here at once, so only a change of the launch takes the lock.
+  // The threads of a host kernel come here at once, so they store only what changes.
   Origin& origin = allocation.last_write;
   if (origin.code != access.code) origin.code = access.code;
-  if (context.thread != nullptr ? origin.launch == current.operation->launch
-                                : origin.launch == nullptr && access.code != nullptr)
-    return;
-  const Quiet quiet;
   if (context.thread != nullptr) {
+    if (origin.launch == current.operation->launch) return;
+    const Quiet quiet;
     origin.launch = current.operation->launch;
-  } else if (access.code != nullptr) {
+  } else if (access.code != nullptr && origin.launch != nullptr) {
+    const Quiet quiet;
     const LockedStreams streams;
     origin.launch = nullptr;
   }
