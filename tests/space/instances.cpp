@@ -173,6 +173,20 @@ TEST(CudaInstances, OwnKernelsInterleaveOnOwnStream) {
   EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }
 
+TEST(CudaInstances, AManagedStreamLastsAsLongAsTheLastCopy) {
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+  Cuda last;
+  {
+    const Cuda first(stream, true);
+    last = first;
+  }
+  EXPECT_EQ(last.cuda_stream(), stream);
+  EXPECT_EQ(exercise(last, 1, 5), 0);
+  last = Cuda();
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+}
+
 TEST(CudaInstances, ABusyInstanceHoldsUpNoOther) {
   const auto parts = partition_space(Cuda(), 1, 1);
   const View<int, Kokkos::CudaHostPinnedSpace> released("released");

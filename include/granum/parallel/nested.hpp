@@ -85,8 +85,16 @@ KOKKOS_FUNCTION void scan_nested(const NestedRange<L, Index, Member>& range, con
     range.member.team_barrier();
 }
 
-template <class Policy>
-inline constexpr bool runs_on_gpu = std::remove_cvref_t<decltype(Policy::member)>::execution_space::impl_on_gpu;
+template <class Policy, class Functor>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_nested(const Policy& policy, const Functor& functor) {
+  GRANUM_IF_CHECKED(if constexpr (std::remove_cvref_t<decltype(policy.member)>::execution_space::impl_on_gpu &&
+                                  std::is_class_v<Functor>) {
+    const checked::NestedLoop scope(__builtin_addressof(functor), sizeof functor, Policy::level != Level::vector,
+                                    Policy::level != Level::thread);
+    return policy.for_each(functor);
+  })
+  policy.for_each(functor);
+}
 
 template <class Member, class Functor, class... Value>
 KOKKOS_FORCEINLINE_FUNCTION void call_once(const Functor& functor, Value&... value) {
@@ -102,15 +110,7 @@ namespace Kokkos {
 
 template <granum::detail::NestedPolicy Policy, class Functor>
 KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Policy& policy, const Functor& functor) {
-#ifdef KOKKOS_ENABLE_CHECKED
-  if constexpr (granum::detail::runs_on_gpu<Policy> && std::is_class_v<Functor>) {
-    using granum::detail::Level;
-    const granum::detail::checked::NestedLoop scope(__builtin_addressof(functor), sizeof functor,
-                                                    Policy::level != Level::vector, Policy::level != Level::thread);
-    policy.for_each(functor);
-  } else
-#endif
-    policy.for_each(functor);
+  granum::detail::for_each_nested(policy, functor);
   // After the loop a member's vector lanes act as one thread again, so each must see what the others wrote.
   if constexpr (Policy::level == granum::detail::Level::vector) policy.member.impl_sync_lanes();
 }

@@ -40,7 +40,7 @@ inline constexpr bool is_own_mirror =
 
 // Returns `mirror`, after telling Checked that without a GPU it would be `source` itself.
 template <class Mirror, class V>
-const Mirror& paired(const Mirror& mirror, [[maybe_unused]] const V& source, [[maybe_unused]] bool is_filled) {
+Mirror paired(Mirror mirror, [[maybe_unused]] const V& source, [[maybe_unused]] bool is_filled) {
   if constexpr (is_checked)
     checked::pair_mirror(detail::descriptor_of(mirror), detail::descriptor_of(source), is_filled);
   return mirror;
@@ -69,12 +69,12 @@ auto make_filled_mirror(const Options& options, const V& source, std::string_vie
   constexpr auto flags = alloc::overwritten | alloc::when(!assigned, alloc::uninitialized);
   const AllocationOptions<typename Options::execution_space, Memory, flags> named{std::string(label), options.exec,
                                                                                   options.memory};
-  const MirrorIn<Memory, V> mirror(named, source.layout());
+  MirrorIn<Memory, V> mirror(named, source.layout());
   if constexpr (Options::has_execution_space)
     granum::copy(options.exec, mirror, source);
   else
     granum::copy(mirror, source);
-  return detail::paired(mirror, source, true);
+  return detail::paired(std::move(mirror), source, true);
 }
 
 }  // namespace granum::detail
