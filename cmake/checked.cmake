@@ -10,7 +10,7 @@ if(GRANUM_CHECKED_AS_CUDA)
 endif()
 target_sources(kokkoscore PRIVATE ${gpu_sources})
 # Every load and store of a program goes through the library, so it is optimized in a Debug build too.
-target_compile_options(kokkoscore PRIVATE -O2)
+target_compile_options(kokkoscore PRIVATE -O3)
 if(GRANUM_CHECKED_MPI)
   target_compile_definitions(kokkoscore PRIVATE GRANUM_CHECKED_MPI)
 endif()

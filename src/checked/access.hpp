@@ -85,14 +85,19 @@ inline constexpr int prefetch_bytes = 128;
 // that the hook need not save any.
 template <AccessType type, bool is_aligned = false>
 [[gnu::always_inline]] inline void on_plain_access(const Access& access) {
-  if (type == AccessType::read && access.bytes <= widest_skipped_read)
+  if (context.own.holds(access.address)) [[likely]]
+    return on_local_access(type, access);
+  if (type == AccessType::read && access.bytes <= widest_skipped_read) {
+#pragma GCC unroll 4
     for (const Window& window : read_only_windows)
       if (window.holds(access.address)) {
         __builtin_prefetch(access.address + prefetch_bytes);
         __builtin_prefetch(access.address - prefetch_bytes);
         return;
       }
-  if (!is_exempt(type, access)) check_access_out_of_line<type, is_aligned>(access.address, access.bytes, access.code);
+  }
+  if (context.thread != nullptr || arena.holds(access.address))
+    check_access_out_of_line<type, is_aligned>(access.address, access.bytes, access.code);
 }
 
 }  // namespace granum::detail::checked

@@ -44,6 +44,7 @@ struct Allocation {
   Stamp last_read_in = 0;
   std::uint32_t reads = 0;  // by that operation
   Stamp last_written_in = 0;
+  Stamp read_only_in = 0;
 
   // For mirrors.hpp.
   Allocation* next_side = nullptr;

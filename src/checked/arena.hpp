@@ -16,7 +16,7 @@ struct Arena {
   bool holds(const volatile void* address) const { return offset_of(address) < bytes; }
 
   // Null outside the arena and in a slot that was never used.
-  Allocation* find(const volatile void* address) const {
+  [[gnu::always_inline]] Allocation* find(const volatile void* address) const {
     if (!holds(address)) return nullptr;
     const std::size_t region = offset_of(address) >> region_bits;
     const std::size_t slot = offset_of(address) % (std::size_t{1} << region_bits) >> (region + smallest_slot_bits);

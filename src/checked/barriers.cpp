@@ -21,6 +21,7 @@ struct Barrier {
   unsigned arrived = 0;
   LaneMask votes = 0;
   std::uint32_t acquired = 0;  // the latest release that any of them has seen
+  bool needs_all = false;      // whether any of them counts on the threads that have returned too
 };
 
 struct Barriers {
@@ -47,19 +48,22 @@ bool arrive(Barrier& barrier, unsigned expected, WaitingFor waiting_for, const v
   return false;
 }
 
-// Lets `count` threads go on, from number `first`. `orders_accesses` is false for the engine's own barriers, which the
-// program cannot rely on.
+// `orders_accesses` is false for the engine's own barriers, which the program cannot rely on.
+void pass(GpuThread& thread, const Barrier& complete, bool orders_accesses) {
+  thread.votes = complete.votes;
+  if (!orders_accesses) return;
+  thread.segment = 0;
+  thread.acquired = complete.acquired;
+  thread.lanes_synced = current.next;
+}
+
+// Lets `count` threads go on, from number `first`.
 void open_barrier(Barrier& barrier, unsigned first, unsigned count, bool orders_accesses) {
   const Barrier complete = std::exchange(barrier, {});
   const RandomOrder order(count);
   for (unsigned i = 0; i < count; ++i) {
     GpuThread& thread = block.threads[first + order[i]];
-    thread.votes = complete.votes;
-    if (orders_accesses) {
-      thread.segment = 0;
-      thread.acquired = complete.acquired;
-      thread.lanes_synced = current.next;
-    }
+    pass(thread, complete, orders_accesses);
     if (&thread != &running_thread()) make_ready(thread);
   }
 }
@@ -114,8 +118,9 @@ void report_divergence() {
 
 }  // namespace
 
-unsigned block_barrier(bool vote, const void* code) {
+unsigned block_barrier(bool vote, Returned returned, const void* code) {
   Barrier& barrier = barriers.whole_block;
+  barrier.needs_all |= returned == Returned::missed;
   barrier.votes += LaneMask{vote};
   if (arrive(barrier, block.size, WaitingFor::block, code)) {
     current.team_synced = current.next;
@@ -146,12 +151,17 @@ void end_of_team_barrier() {
 
 void break_deadlock() {
   const Quiet quiet;
-  report_divergence();
-  barriers.whole_block = {};
+  const Barrier partial = std::exchange(barriers.whole_block, {});
+  const std::span threads(block.threads, block.size);
+  if (partial.needs_all || is_strict || std::ranges::count(threads, WaitingFor::lanes, &GpuThread::waiting_for) != 0)
+    report_divergence();
+  if (partial.arrived != 0) current.team_synced = current.next;
   std::fill_n(barriers.rows, block.size, Barrier());
   std::fill_n(barriers.warps, block.size, Barrier());
-  for (unsigned t = 0; t < block.size; ++t)
-    if (is_stuck(block.threads[t])) make_ready(block.threads[t]);
+  for (GpuThread& thread : threads) {
+    if (thread.waiting_for == WaitingFor::block) pass(thread, partial, in_team());
+    if (is_stuck(thread)) make_ready(thread);
+  }
 }
 
 }  // namespace granum::detail::checked

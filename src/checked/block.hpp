@@ -9,6 +9,7 @@
 #include "checked/happens_before.hpp"
 #include "checked/never_destroyed.hpp"
 #include "checked/random_order.hpp"
+#include "checked/recursion.hpp"
 
 namespace granum::detail::checked {
 
@@ -33,6 +34,7 @@ struct GpuThread : ThreadState {
   unsigned x = 0;
   unsigned y = 0;
   unsigned polls = 0;
+  CallDepth calls;
   Fiber* fiber = nullptr;
   WaitingFor waiting_for = WaitingFor::nothing;
   const void* waiting_at = nullptr;  // a code address, for reports

@@ -36,6 +36,9 @@ enum class Bug {
   unreturned_state,
   unreturned_token,
   unmarked_function,
+  large_tile,
+  large_thread_scratch,
+  stack_overflow,
   // The program cannot go on after these.
   null_address,
   host_made_object,

@@ -73,11 +73,11 @@ void check_written(const Allocation& allocation, const Access& access) {
 
 void require_written(const void* address, std::size_t bytes) noexcept {
   const Allocation* const allocation = arena.find(address);
+  if (allocation == nullptr || !allocation->has_flags || *arena.flags(address) == written_flag) return;
   const Access access = access_at(address, bytes, __builtin_return_address(0));
   // The host cannot tell while a kernel is queued, because that kernel may be about to write the bytes.
   const bool can_tell = context.thread != nullptr || host_has_waited_for_all();
-  if (allocation != nullptr && allocation->role != Role::freed && !context.quiet && can_tell &&
-      allocation->holds(access.address, bytes))
+  if (allocation->role != Role::freed && !context.quiet && can_tell && allocation->holds(access.address, bytes))
     check_written(*allocation, access);
 }
 

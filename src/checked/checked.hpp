@@ -4,6 +4,7 @@
 #include <granum/runtime/copy.hpp>
 
 #include "gpu/vendor.hpp"
+#include "planning/launch.hpp"
 
 namespace granum::detail::checked {
 
@@ -25,6 +26,10 @@ void expel(const void* data);
 
 // Ends the program if the caller is inside a kernel.
 void require_host(const char* operation, std::string_view label);
+
+// These report a launch that Kokkos refuses on a GPU, although Granum finds a shape for it.
+void check_launch(const Box& box, std::string_view label);
+void check_launch(const League& league, const gpu::LaunchTarget& target, int vector_length);
 
 // The line of the program that is calling the library, as "  at file:line", or nothing if that is unknown.
 std::string callers_place();

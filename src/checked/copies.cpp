@@ -61,7 +61,10 @@ bool is_copy(const CopyPlan& plan) { return plan.to.data != plan.from.data; }
 }  // namespace
 
 void move_bytes(char* to, const Access& from, bool by_copy_engine) {
-  if (from.bytes != 0 && !context.quiet) {
+  if (context.own.holds(from.address) && context.own.holds(to)) {
+    on_local_access(AccessType::read, from);
+    on_local_access(AccessType::write, {to, from.bytes, from.code});
+  } else if (from.bytes != 0 && !context.quiet) {
     const Allocation* const source = check_source(from, by_copy_engine);
     check_bounds_and_races(AccessType::write, {to, from.bytes, from.code}, by_copy_engine);
     // clang loads a struct by copying it to the stack, so a kernel's copy out of the arena must be of written bytes.

@@ -1,6 +1,8 @@
 // Handles the signals that a faulty kernel raises.
 #include "checked/crashes.hpp"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <cstring>
 #include <utility>
@@ -8,6 +10,7 @@
 #include "checked/arena.hpp"
 #include "checked/host_addresses.hpp"
 #include "checked/report.hpp"
+#include "checked/streams.hpp"
 
 namespace granum::detail::checked {
 namespace {
@@ -28,6 +31,15 @@ const void* return_address_in(const void* signal_context) {
   // NOLINTEND(performance-no-int-to-ptr)
 }
 
+// A failed assertion may be the symptom of a race with work that is still queued. But malloc aborts with its lock held,
+// so an alarm ends the program if that work hangs.
+void run_abandoned_work_briefly() {
+  constexpr unsigned seconds = 60;
+  const unsigned programs_alarm = alarm(seconds);
+  run_abandoned_work();
+  alarm(programs_alarm);
+}
+
 void on_crash(int number, siginfo_t* info, void* signal_context) {
   sigaction(number, &programs_actions[number], nullptr);
   // A kernel holds none of the C library's locks, so it is safe enough to do more than a handler should.
@@ -39,6 +51,7 @@ void on_crash(int number, siginfo_t* info, void* signal_context) {
     report({.bug = Bug::crash,
             .action = number == SIGABRT ? "aborts" : std::string("gets the signal \"") + strsignal(number) + '"'});
   }
+  if (number == SIGABRT) run_abandoned_work_briefly();
   // A fault comes again on return, but a signal that was sent does not.
   if (info->si_code <= 0) std::raise(number);
 }

@@ -20,12 +20,11 @@ struct ThreadState {
   std::uint32_t acquired = 0;  // it has seen the releases up to this number
   std::uint64_t item = 0;      // the iteration or the league rank
   Stamp lanes_synced = 0;      // when it last synchronized with the other lanes of its team rank
-  Stamp lanes_released = 0;    // it has published those lanes' segments before this time
 
   void begin_item(std::uint64_t number) { *this = {.team_rank = team_rank, .lane = lane, .item = number}; }
 };
 
-inline void open_segment(ThreadState& thread) {
+[[gnu::always_inline]] inline void open_segment(ThreadState& thread) {
   current_segment(current.next) = {thread.item, 0, thread.team_rank, thread.lane};
   thread.segment = current.next;
   thread.segment_released = false;
@@ -37,7 +36,10 @@ bool happens_before(Stamp earlier, const ThreadState& thread);
 // Whether the thread itself made that access.
 bool is_own(Stamp earlier, const ThreadState& thread);
 // Whether a barrier of the team, or of the thread's lanes, has followed an access by the thread's own team.
-bool has_synced_since(Stamp earlier, const ThreadState& thread);
+[[gnu::always_inline]] inline bool has_synced_since(Stamp earlier, const ThreadState& thread) {
+  return earlier < current.team_synced ||
+         (earlier < thread.lanes_synced && current_segment(earlier).team_rank == thread.team_rank);
+}
 
 // Publishes the thread's accesses so far. They happen before whatever follows a later `acquire`.
 void release(ThreadState& thread);

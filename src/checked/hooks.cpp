@@ -2,6 +2,7 @@
 // Programs link these and not ThreadSanitizer.
 #include "checked/access.hpp"
 #include "checked/atomics.hpp"
+#include "checked/block.hpp"
 #include "checked/copies.hpp"
 #include "checked/unmarked.hpp"
 
@@ -17,8 +18,10 @@ void volatile_access(AccessType type, const Access& access) {
 
 template <class T>
 T load_atomically(const volatile T* address, const void* code) {
-  before_atomic();
-  check_atomic(AccessType::atomic_read, access_at(address, sizeof(T), code), false);
+  if (!context.quiet) {
+    before_atomic();
+    check_atomic(AccessType::atomic_read, access_at(address, sizeof(T), code), false);
+  }
   return __atomic_load_n(address, __ATOMIC_SEQ_CST);
 }
 
@@ -26,12 +29,15 @@ T load_atomically(const volatile T* address, const void* code) {
 // so it is always a write, and its target may be unwritten.
 template <class T, class Change>
 T update_atomically(volatile T* address, bool overwrites, const void* code, const Change& change) {
-  before_atomic();
+  if (!context.quiet) {
+    before_atomic();
+    const T old = __atomic_load_n(address, __ATOMIC_RELAXED);
+    const bool changes = change(old) != old;
+    const Access access = access_at(address, sizeof(T), code);
+    if (!overwrites && changes) require_written(access.address, sizeof(T));
+    check_atomic(overwrites || changes ? AccessType::atomic_write : AccessType::atomic_read, access, changes);
+  }
   T seen = __atomic_load_n(address, __ATOMIC_RELAXED);
-  const bool changes = change(seen) != seen;
-  const Access access = access_at(address, sizeof(T), code);
-  if (!overwrites && changes) require_written(access.address, sizeof(T));
-  check_atomic(overwrites || changes ? AccessType::atomic_write : AccessType::atomic_read, access, changes);
   while (!__atomic_compare_exchange_n(address, &seen, change(seen), true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
   }
   return seen;
@@ -127,9 +133,13 @@ void __tsan_init() {}
 
 // What -finstrument-functions calls. They are weak so that a profiler can have its own.
 [[gnu::weak]] void __cyg_profile_func_enter(void* function, void*) {
-  if (context.thread != nullptr && !context.quiet) check_marked(function, GRANUM_CALLER);
+  if (context.own.bytes == 0 || context.quiet) return;
+  running_thread().calls.enter(GRANUM_CALLER);
+  check_marked(function, GRANUM_CALLER);
 }
-[[gnu::weak]] void __cyg_profile_func_exit(void*, void*) {}
+[[gnu::weak]] void __cyg_profile_func_exit(void*, void*) {
+  if (context.own.bytes != 0 && !context.quiet) running_thread().calls.leave();
+}
 
 // libstdc++ describes the lock in std::atomic<std::shared_ptr> through these. Host threads are not checked for races.
 void __tsan_mutex_destroy(void*, unsigned) {}

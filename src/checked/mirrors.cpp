@@ -39,8 +39,20 @@ char stale_flags_for(unsigned char value) {
   return static_cast<char>((value ^ value >> 6) << 2 | stale_flag | written_flag);
 }
 
+template <class Word>
+bool are_stale(const char* flags) {
+  constexpr Word in_each_byte = ~Word{0} / 0xFF * stale_flag;
+  Word word = 0;
+  std::memcpy(&word, flags, sizeof word);
+  return (word & in_each_byte) == in_each_byte;
+}
+
 void mark_stale(const char* address, std::size_t bytes) {
   char* const flags = arena.flags(address);
+  // Most calls are for one element that earlier kernels have written too.
+  if (bytes == sizeof(std::uint64_t) ? are_stale<std::uint64_t>(flags)
+                                     : bytes == sizeof(std::uint32_t) && are_stale<std::uint32_t>(flags))
+    return;
   for (std::size_t i = 0; i < bytes; ++i)
     if ((flags[i] & stale_flag) == 0) flags[i] = stale_flags_for(address[i]);
 }

@@ -79,32 +79,6 @@ Variable* variable_written(const NestedLoop& loop, const char* address) {
   return nullptr;
 }
 
-void note_local_write(ThreadLocals& locals, const Access& access) {
-  drop_copies_in(locals, {access.address, access.bytes});
-  for (const NestedLoop* loop = locals.loop; loop != nullptr; loop = loop->outer) {
-    Variable* const variable = variable_written(*loop, access.address);
-    if (variable == nullptr) continue;
-    watches_local_reads = true;
-    variable->written_at = access.code;
-    variable->is_added_to |= std::count(locals.last_reads, std::end(locals.last_reads), access.address) != 0;
-    variable->others_changed_it |= !is_first_in(*loop);
-  }
-  std::replace(locals.last_reads, std::end(locals.last_reads), access.address, static_cast<const char*>(nullptr));
-}
-
-void note_local_read(ThreadLocals& locals, const Access& access) {
-  locals.last_reads[locals.reads++ % std::size(locals.last_reads)] = access.address;
-  for (std::size_t i = 0; i < locals.copy_count; ++i) {
-    const Copy& copy = locals.copies[i];
-    if (!Window{access.address, access.bytes}.holds(copy.address)) continue;
-    const bool in_later_loop = locals.loop != nullptr && locals.loop->depth >= copy.depth;
-    if (!copy.is_first)
-      copy.variable->others_read_it = true;
-    else if (!in_later_loop && (locals.singles > 0 || copy.variable->is_added_to))
-      copy.variable->first_read_it_at = access.code;
-  }
-}
-
 }  // namespace
 
 NestedLoop::NestedLoop(const void* functor, std::size_t bytes, bool by_threads, bool by_lanes) noexcept
@@ -130,9 +104,34 @@ NestedLoop::~NestedLoop() {
 SingleScope::SingleScope() noexcept { ++own_locals().singles; }
 SingleScope::~SingleScope() { --own_locals().singles; }
 
-void check_local_access(bool is_write, Access access) {
+void note_local_write(const char* address, std::size_t bytes, const void* code) {
   if (context.quiet) return;
-  is_write ? note_local_write(own_locals(), access) : note_local_read(own_locals(), access);
+  ThreadLocals& locals = own_locals();
+  drop_copies_in(locals, {address, bytes});
+  for (const NestedLoop* loop = locals.loop; loop != nullptr; loop = loop->outer) {
+    Variable* const variable = variable_written(*loop, address);
+    if (variable == nullptr) continue;
+    watches_local_reads = true;
+    variable->written_at = code;
+    variable->is_added_to |= std::count(locals.last_reads, std::end(locals.last_reads), address) != 0;
+    variable->others_changed_it |= !is_first_in(*loop);
+  }
+  std::replace(locals.last_reads, std::end(locals.last_reads), address, static_cast<const char*>(nullptr));
+}
+
+void note_local_read(const char* address, std::size_t bytes, const void* code) {
+  if (context.quiet) return;
+  ThreadLocals& locals = own_locals();
+  locals.last_reads[locals.reads++ % std::size(locals.last_reads)] = address;
+  for (std::size_t i = 0; i < locals.copy_count; ++i) {
+    const Copy& copy = locals.copies[i];
+    if (!Window{address, bytes}.holds(copy.address)) continue;
+    const bool in_later_loop = locals.loop != nullptr && locals.loop->depth >= copy.depth;
+    if (!copy.is_first)
+      copy.variable->others_read_it = true;
+    else if (!in_later_loop && (locals.singles > 0 || copy.variable->is_added_to))
+      copy.variable->first_read_it_at = code;
+  }
 }
 
 void judge_locals() {

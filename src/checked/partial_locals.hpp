@@ -13,12 +13,13 @@ namespace granum::detail::checked {
 [[gnu::visibility("hidden")]] inline bool watches_local_writes = false;
 [[gnu::visibility("hidden")]] inline bool watches_local_reads = false;
 
-void check_local_access(bool is_write, Access access);
+void note_local_read(const char* address, std::size_t bytes, const void* code);
+void note_local_write(const char* address, std::size_t bytes, const void* code);
 
 // For an access to a kernel's own stacks.
 [[gnu::always_inline]] inline void on_local_access(AccessType type, const Access& access) {
   if (is_read(type) ? watches_local_reads : watches_local_writes) [[unlikely]]
-    check_local_access(!is_read(type), access);
+    (is_read(type) ? note_local_read : note_local_write)(access.address, access.bytes, access.code);
 }
 
 // Call these when all the threads of a team have finished it, and at the end of a kernel.

@@ -41,7 +41,9 @@ unsigned Primitives::hardware_thread() noexcept { return running_thread().number
 char* Primitives::shared_memory() noexcept { return block.shared != nullptr ? block.shared->data : nullptr; }
 std::uint32_t* Primitives::exchange_area() noexcept { return block.memory->exchange_area; }
 
-bool Primitives::sync_block_any(bool mine) noexcept { return block_barrier(mine, __builtin_return_address(0)) != 0; }
+bool Primitives::sync_block_any(bool mine) noexcept {
+  return block_barrier(mine, Returned::missed, __builtin_return_address(0)) != 0;
+}
 
 Primitives::LaneMask Primitives::ballot(LaneMask mask, bool vote) noexcept {
   return vote_among_lanes(mask, vote, __builtin_return_address(0));

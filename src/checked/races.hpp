@@ -48,6 +48,7 @@ inline constexpr int prefetch_cells = 8;
 // Reports an access by a kernel or a copy if it races with an earlier one, and records it. It must be within bounds.
 [[gnu::always_inline]] inline void check_race(ThreadState& thread, Allocation& allocation, AccessType type,
                                               const Access& access) {
+  if (is_read(type) && allocation.read_only_in == current.start) return;
   const std::size_t offset = access.address - allocation.data;
   if (((offset | access.bytes) & allocation.cell_mask) != 0) [[unlikely]]
     allocation.fit_cells(offset, access.bytes);
@@ -61,8 +62,8 @@ inline constexpr int prefetch_cells = 8;
   // After a release only a plain write opens a new segment. Otherwise a loop of atomics would open one each time round.
   if (thread.segment == 0 || (thread.segment_released && type == AccessType::write)) open_segment(thread);
   const Stamp now = with_type(thread.segment | site_stamp(access.code), type);
-  // Each team has new scratch, so what earlier teams did at the same address does not count.
-  const Stamp ordered_below = allocation.role == Role::scratch ? current.team_start : current.ordered_below;
+  // Each team has new scratch, so there only its own accesses since its last barrier count.
+  const Stamp ordered_below = allocation.role == Role::scratch ? current.team_synced : current.ordered_below;
 
   const std::size_t first = offset >> allocation.cell_shift;
   const std::size_t last = (offset + access.bytes - 1) >> allocation.cell_shift;

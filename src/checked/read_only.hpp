@@ -19,9 +19,9 @@ inline constexpr std::uint32_t reads_always_checked = 1U << 18;
 [[gnu::visibility("hidden"), gnu::tls_model("initial-exec")]] extern __thread Window read_only_windows[4];
 inline constexpr std::size_t widest_skipped_read = 16;
 
-// Does nothing unless the allocation qualifies and a window is free.
+// If the allocation qualifies, its reads are no longer checked for races. It may get a window too.
 void try_skipping_reads(Allocation& allocation);
-void stop_skipping_reads(const Allocation& allocation);
+void stop_skipping_reads(Allocation& allocation);
 
 [[gnu::always_inline]] inline void count_read(Allocation& allocation) {
   if (std::exchange(allocation.last_read_in, current.start) != current.start) allocation.reads = 0;

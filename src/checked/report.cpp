@@ -14,6 +14,7 @@
 #include "checked/quiet.hpp"
 #include "checked/random_order.hpp"
 #include "checked/sarif.hpp"
+#include "checked/streams.hpp"
 #include "checked/suppressions.hpp"
 #include "settings/variables.hpp"
 
@@ -64,6 +65,7 @@ std::string identity_of(const Description& description) {
 
 // Runs at exit, so that a program that went on after findings still fails.
 void sum_up() {
+  run_abandoned_work();
   const Quiet quiet;
   std::fflush(stdout);
   std::fputs(reporter().suppressions.unused_text().c_str(), stderr);

@@ -40,7 +40,7 @@ constexpr Stamp with_type(Stamp stamp, AccessType type) {
 [[gnu::visibility("hidden")]] inline const void* sites[1 << site_bits];
 
 // A stamp that holds only the site of `code`.
-inline Stamp site_stamp(const void* code) {
+[[gnu::always_inline]] inline Stamp site_stamp(const void* code) {
   // More probes find room for more addresses, and slow the accesses of those that find none.
   constexpr unsigned probes = 16;
   const auto first = static_cast<std::uint16_t>(reinterpret_cast<std::uintptr_t>(code) * 0x9E3779B97F4A7C15U >> 48);

@@ -154,6 +154,12 @@ void run_queued_work() {
   if (unfinished_operations != 0) const DrainedStreams drained;
 }
 
+void run_abandoned_work() {
+  if (!stream_table().mutex.try_lock()) return;
+  stream_table().mutex.unlock();
+  run_queued_work();
+}
+
 void queue_copy(Stream stream, std::function<void()> body) {
   const LockedStreams streams;
   streams.enqueue(stream, launch_from_here(Launch::Kind::copy), [body = std::move(body)] {

@@ -108,6 +108,9 @@ bool host_has_waited_for_all();
 
 // Runs all queued work without counting as a wait. It is quick if there is none.
 void run_queued_work();
+// The same, for a program that is ending, perhaps because of a result that this work was to give. It does nothing if
+// the lock is taken, since the caller may have been stopped while holding it.
+void run_abandoned_work();
 
 // Queues `body` as a copy, so that the race detector takes all its accesses for those of one thread.
 void queue_copy(Stream stream, std::function<void()> body);

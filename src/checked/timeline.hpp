@@ -78,7 +78,9 @@ struct CurrentOperation {
 inline bool in_current_operation(Stamp stamp) { return stamp >= current.start; }
 inline bool in_team() { return current.team_start != never; }
 // The stamp must be of the current operation.
-inline Segment& current_segment(Stamp stamp) { return current.segments[(stamp - current.start) / tick]; }
+[[gnu::always_inline]] inline Segment& current_segment(Stamp stamp) {
+  return current.segments[(stamp - current.start) / tick];
+}
 
 void begin_operation(Operation operation);
 void end_operation();

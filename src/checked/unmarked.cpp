@@ -87,11 +87,7 @@ bool is_conditional(const std::vector<std::string>& source, int line) {
   return depth > 0;
 }
 
-void check_marked(const void* function, const void* code) {
-  // These need no lock, because only one kernel runs at a time.
-  static const void* recent[1 << 12];
-  if (std::exchange(recent[reinterpret_cast<std::uintptr_t>(function) / 4 % std::size(recent)], function) == function)
-    return;
+void judge_function(const void* function, const void* code) {
   const Quiet quiet;
   static auto& judged = *new std::set<const void*>;
   if (!judged.insert(function).second) return;

@@ -1,6 +1,7 @@
 // Carries out a launch: reserves the memory that its plan needs, queues the kernel, and waits for its result.
 #include <granum/base/failure.hpp>
 
+#include "checked/checked.hpp"
 #include "gpu/device.hpp"
 #include "gpu/graph.hpp"
 #include "planning/launch.hpp"
@@ -41,12 +42,14 @@ Launch::~Launch() {
 LaunchTarget Launch::target() const { return {instance_.device_state.limits, *limits_, label_, is_plain_mode}; }
 
 TileCounts Launch::plan_box(const Box& box, Axis* axes) {
+  if constexpr (is_checked) checked::check_launch(box, label_);
   const BoxLaunch launch = plan_box_for(target(), box, axes);
   shape_ = launch.shape;
   return launch.counts;
 }
 
 TileCounts Launch::plan_box(const Box& box, Axis* axes, const ValueSize& value, ReductionWorkspace& reduction) {
+  if constexpr (is_checked) checked::check_launch(box, label_);
   const BoxLaunch launch = plan_box_reduce(target(), box, value, axes);
   shape_ = launch.shape;
   reduction = reserve_reduction(launch.reduction, value);
@@ -68,6 +71,7 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
 TeamPlan Launch::plan_league(const League& league) {
   LeagueLaunch launch = plan_league_for(target(), league);
   shape_ = launch.shape;
+  if constexpr (is_checked) checked::check_launch(league, target(), static_cast<int>(shape_.threads_x));
   launch.plan.global_scratch = reserve_scratch(launch.global_scratch_bytes);
   return launch.plan;
 }
@@ -75,6 +79,7 @@ TeamPlan Launch::plan_league(const League& league) {
 TeamPlan Launch::plan_league(const League& league, const ValueSize& value, ReductionWorkspace& reduction) {
   LeagueLaunch launch = plan_league_reduce(target(), league, value);
   shape_ = launch.shape;
+  if constexpr (is_checked) checked::check_launch(league, target(), static_cast<int>(shape_.threads_x));
   launch.plan.global_scratch = reserve_scratch(launch.global_scratch_bytes);
   reduction = reserve_reduction(launch.reduction, value);
   return launch.plan;

@@ -202,6 +202,42 @@ TEST_FINDING(MirrorIsReadBeforeItsCopyEnds,
   EXPECT_EQ(int(mirror(7)), 0);
 }
 
+TEST_FINDING(TileLargerThanABlock,
+             "a tile with more cells.*kernel \"tiled\" asks for a tile of 1056 cells at .*launches.cpp:") {
+  const View<int**> grid("grid", 64, 64);
+  parallel_for(
+      "tiled", Kokkos::MDRangePolicy<Kokkos::Rank<2>>({0, 0}, {64, 64}, {32, buggy ? 33 : 32}),
+      KOKKOS_LAMBDA(int i, int j) { grid(i, j) = 1; });
+}
+
+TEST_FINDING(ScratchForLessThanAWarp, "more level-0 scratch than a whole warp can have.*needs 262144 bytes") {
+  const auto with_scratch = [](Teams teams, int level) {
+    return teams.set_scratch_size(level, Kokkos::PerThread(8192));
+  };
+  const auto nothing = KOKKOS_LAMBDA(const Team&){};
+  parallel_for(with_scratch(Teams(2, Kokkos::AUTO), buggy ? 0 : 1), nothing);
+  parallel_for(with_scratch(Teams(2, 4), 0), nothing);
+  parallel_for(with_scratch(Teams(2, Kokkos::AUTO, 8), 0), nothing);
+}
+
+void read_early_then(void (*give_up)()) {
+  const auto parts = Kokkos::Experimental::partition_space(granum::Checked(), 1, 1);
+  const View<int> value("value");
+  Kokkos::fence();
+  parallel_for(
+      Kokkos::RangePolicy<>(parts[0], 0, 1), KOKKOS_LAMBDA(int) { value() = 1; });
+  int seen = 0;
+  Kokkos::parallel_reduce(
+      Kokkos::RangePolicy<>(parts[1], 0, 1), KOKKOS_LAMBDA(int, int& sum) { sum += value(); }, seen);
+  if (seen != 1) give_up();
+}
+
+TEST(CheckedDeathTest, AProgramThatGivesUpOnAWrongResultIsToldWhy) {
+  const char* const cause = "missing fence between two instances: View \"value\"";
+  EXPECT_EXIT(read_early_then([] { std::abort(); }), testing::ExitedWithCode(EXIT_FAILURE), cause);
+  EXPECT_EXIT(read_early_then([] { std::exit(3); }), testing::ExitedWithCode(EXIT_FAILURE), cause);
+}
+
 TEST(CheckedDeathTest, StrictModeCountsNoWaitOfFreeing) {
   expect_strict_finding("missing fence: View \"shared\"", [](bool buggy) {
     const View<int, Kokkos::SharedSpace> shared("shared");

@@ -100,4 +100,38 @@ TEST(CheckedAsCuda, ATeamIsABlock) {
   EXPECT_EQ(wrong, 0);
 }
 
+TEST(CheckedDeathTest, OnlyStrictModeMissesThreadsThatReturnedBeforeSyncthreads) {
+  expect_strict_finding("a barrier or collective that only part of a team reaches", [](bool buggy) {
+    const Ints passed("passed", 8);
+    Kokkos::parallel_for(
+        Teams(1, 64), KOKKOS_LAMBDA(const Team& team) {
+          const int rank = team.team_rank();
+          if (buggy && rank >= 8) return;
+          if (rank < 8) passed(rank) = rank;
+          const int count = __syncthreads_count(rank < 8);
+          if (count != 8 || passed((rank + 1) % 8) != (rank + 1) % 8) Kokkos::abort("the barrier failed");
+        });
+  });
+}
+
+// Only g++ tells Checked of calls.
+#ifndef __clang__
+// NOLINTBEGIN(misc-no-recursion)
+KOKKOS_FUNCTION int leaves_of_comb(int height) {
+  return height == 0 ? 1 : leaves_of_comb(height - 1) + leaves_of_comb(0);
+}
+KOKKOS_FUNCTION int count_down(int n) { return n == 0 ? 0 : count_down(n - 1); }
+// NOLINTEND(misc-no-recursion)
+
+TEST_FINDING(RecursionPastTheStack, "recursion that outgrows.*recurses 100 calls deep, with a stack of 1024 bytes") {
+  const Kokkos::View<int> result("result");
+  Kokkos::parallel_for(
+      1, KOKKOS_LAMBDA(int) { result() = count_down(500) + leaves_of_comb(20); });
+  if (!buggy) cudaDeviceSetLimit(cudaLimitStackSize, 16384);
+  Kokkos::parallel_for(
+      1, KOKKOS_LAMBDA(int) { result() = leaves_of_comb(100); });
+  cudaDeviceSetLimit(cudaLimitStackSize, 1024);
+}
+#endif
+
 }  // namespace

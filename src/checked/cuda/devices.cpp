@@ -5,14 +5,19 @@
 #include "checked/allocation.hpp"
 #include "checked/cuda/handles.hpp"
 #include "checked/grid.hpp"
+#include "checked/recursion.hpp"
 
 namespace granum::detail::checked::cuda {
 namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
 
-// They change nothing, because a kernel's stack is larger than any that a GPU allows.
-std::size_t limits[] = {1024, std::size_t{1} << 20, std::size_t{8} << 20};
+// Only the stack's limit has an effect.
+std::size_t& limit_of(cudaLimit limit) {
+  static std::size_t printf_bytes = std::size_t{1} << 20;
+  static std::size_t heap_bytes = std::size_t{8} << 20;
+  return limit == cudaLimitStackSize ? stack_limit : limit == cudaLimitMallocHeapSize ? heap_bytes : printf_bytes;
+}
 
 struct ErrorText {
   cudaError_t error;
@@ -91,12 +96,14 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
-  *value = checked::cuda::limits[limit];
+  *value = checked::cuda::limit_of(limit);
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  checked::cuda::limits[limit] = value;
+  // CUDA waits here too, so the work that is queued keeps the old limit.
+  vendor::wait_for_device("cudaDeviceSetLimit");
+  checked::cuda::limit_of(limit) = value;
   return cudaSuccess;
 }
 

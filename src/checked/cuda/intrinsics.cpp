@@ -16,18 +16,21 @@ inline namespace granum_cuda {
 namespace checked = granum::detail::checked;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
-void __syncthreads() noexcept { checked::block_barrier(false, __builtin_return_address(0)); }
+void __syncthreads() noexcept {
+  checked::block_barrier(false, checked::Returned::excused, __builtin_return_address(0));
+}
 
 int __syncthreads_count(int predicate) noexcept {
-  return static_cast<int>(checked::block_barrier(predicate != 0, __builtin_return_address(0)));
+  return static_cast<int>(
+      checked::block_barrier(predicate != 0, checked::Returned::excused, __builtin_return_address(0)));
 }
 
 int __syncthreads_and(int predicate) noexcept {
-  return checked::block_barrier(predicate == 0, __builtin_return_address(0)) == 0 ? 1 : 0;
+  return checked::block_barrier(predicate == 0, checked::Returned::excused, __builtin_return_address(0)) == 0 ? 1 : 0;
 }
 
 int __syncthreads_or(int predicate) noexcept {
-  return checked::block_barrier(predicate != 0, __builtin_return_address(0)) != 0 ? 1 : 0;
+  return checked::block_barrier(predicate != 0, checked::Returned::excused, __builtin_return_address(0)) != 0 ? 1 : 0;
 }
 
 void __threadfence() noexcept { checked::memory_fence(); }

@@ -12,9 +12,11 @@ struct BoxForDriver {
   template <class Functor>
   GRANUM_DEVICE void operator()(const Functor& functor) const {
     ThreadCells<Traits> cells = tiles.cells_in(Gpu::block_index());
+    const auto distance = static_cast<int>(cells.distance);
+    int remaining = cells.remaining;
     // Loads cannot move above the previous item's stores, so unrolling would only cost registers.
     GRANUM_NO_UNROLL
-    for (std::uint32_t step = 0; cells.remaining > 0; ++step, cells.remaining -= static_cast<int>(cells.distance))
+    for (std::uint32_t step = 0; remaining > 0; ++step, remaining -= distance)
       Traits::call(functor, tiles.begin(cells, step));
   }
 
