@@ -4,6 +4,7 @@ project(Granum VERSION 0.1.0 DESCRIPTION "An independent implementation of the K
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
+include(cmake/toolchain.cmake)
 include(cmake/architectures.cmake)
 include(cmake/describe.cmake)
 include(cmake/forwarding_headers.cmake)
@@ -40,8 +41,8 @@ if(Kokkos_ENABLE_OPENMP)
   target_link_libraries(kokkoscore PUBLIC OpenMP::OpenMP_CXX)
 endif()
 
-if(granum_uses_nvcc)
-  include(cmake/cuda.cmake)
+if(granum_gpu_vendor)
+  include(cmake/gpu.cmake)
 elseif(Kokkos_ENABLE_CHECKED)
   include(cmake/checked.cmake)
 endif()

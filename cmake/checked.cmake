@@ -11,6 +11,10 @@ endif()
 target_sources(kokkoscore PRIVATE ${gpu_sources})
 # Every load and store of a program goes through the library, so it is optimized in a Debug build too.
 target_compile_options(kokkoscore PRIVATE -O3)
+if(APPLE)
+  # For makecontext.
+  target_compile_definitions(kokkoscore PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
+endif()
 if(GRANUM_CHECKED_MPI)
   target_compile_definitions(kokkoscore PRIVATE GRANUM_CHECKED_MPI)
 endif()
@@ -21,8 +25,6 @@ set(granum_checked_flags
   -fsanitize=thread -fno-lto -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
   # A fortified memcpy goes straight to the C library. Distributions pass the macro through -Wp, which comes last.
   -U_FORTIFY_SOURCE -Wp,-U_FORTIFY_SOURCE "SHELL:-include granum/base/checked_copies.hpp"
-  # Padding that holds what was on the stack would make equal structs differ.
-  -ftrivial-auto-var-init=zero
   # The compiler cannot tell that one of KOKKOS_IF_ON_HOST and _DEVICE always runs.
   -Wno-return-type)
 set(granum_checked_flags_GNU
@@ -36,6 +38,12 @@ set(granum_checked_flags_Clang
   # addr2line misses the inlined calls in its DWARF 5.
   -fdebug-default-version=4
   "SHELL:-mllvm -tsan-distinguish-volatile" "SHELL:-mllvm -tsan-instrument-read-before-write")
+# Padding that holds what was on the stack would make equal structs differ. g++ 11 cannot clear it.
+list(APPEND granum_checked_flags_Clang -ftrivial-auto-var-init=zero)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  list(APPEND granum_checked_flags_GNU -ftrivial-auto-var-init=zero)
+endif()
+set(granum_checked_flags_AppleClang ${granum_checked_flags_Clang})
 # They have a target of their own because VPIC writes kokkoscore's options to a file, where these conditions are errors.
 add_library(granum_checked INTERFACE)
 target_link_libraries(kokkoscore INTERFACE granum_checked)
@@ -44,4 +52,4 @@ install(TARGETS granum_checked EXPORT KokkosTargets)
 target_compile_options(granum_checked INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${granum_checked_flags}>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${granum_checked_flags_GNU}>"
-  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:${granum_checked_flags_Clang}>")
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:${granum_checked_flags_Clang}>")

@@ -2,12 +2,10 @@
 
 block()
   set(pkgconfig_compiler ${CMAKE_CXX_COMPILER})
-  set(pkgconfig_cflags -std=c++20 ${granum_cpu_flags} ${OpenMP_CXX_FLAGS})
-  set(pkgconfig_libs ${OpenMP_CXX_FLAGS} -pthread -l${CMAKE_DL_LIBS})
+  set(pkgconfig_cflags -std=c++20 ${granum_cpu_flags} ${OpenMP_CXX_FLAGS} ${granum_gpu_cflags})
+  set(pkgconfig_libs ${OpenMP_CXX_FLAGS} -pthread -ldl ${granum_gpu_libs})
   if(granum_uses_nvcc)
     set(pkgconfig_compiler "\${prefix}/${CMAKE_INSTALL_BINDIR}/nvcc_wrapper")
-    list(APPEND pkgconfig_cflags ${granum_nvcc_flags})
-    list(APPEND pkgconfig_libs ${granum_nvcc_flags} -L${CUDAToolkit_LIBRARY_DIR} -lcudart)
   elseif(Kokkos_ENABLE_CHECKED)
     list(APPEND pkgconfig_cflags ${granum_checked_flags} ${granum_checked_flags_${CMAKE_CXX_COMPILER_ID}})
     # Makefiles give the link their compiler flags too, and -fsanitize=thread would bring ThreadSanitizer in.

@@ -62,8 +62,8 @@ if(Kokkos_ENABLE_CHECKED)
   list(APPEND parse_flags -fsanitize=thread)
 endif()
 
-# The messages under test come from the host compiler, which cannot compile a CUDA build's kernels.
-if(NOT Kokkos_ENABLE_CUDA)
+# The messages under test come from the host compiler, which cannot compile a GPU build's kernels.
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   file(GLOB misuses CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} misuse/*.cpp)
   foreach(source IN LISTS misuses)
     cmake_path(GET source STEM name)
@@ -87,9 +87,9 @@ add_test(NAME build.nvcc_wrapper WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND
 set_tests_properties(build.nvcc_wrapper PROPERTIES LABELS build)
 
 set(scripts layers)
-if(Kokkos_ENABLE_CUDA)
+if(Kokkos_ENABLE_CUDA AND granum_uses_nvcc)
   list(APPEND scripts kernel_count)
-else()
+elseif(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   list(APPEND scripts header_lines samples headers_alone headers_bring launcher)
 endif()
 foreach(script IN LISTS scripts)
@@ -99,7 +99,7 @@ foreach(script IN LISTS scripts)
             "-DGENERATOR=${CMAKE_GENERATOR}" -P tests/build/${script}.cmake)
   set_tests_properties(build.${script} PROPERTIES LABELS build)
 endforeach()
-if(NOT Kokkos_ENABLE_CUDA)
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   set_tests_properties(build.headers_alone PROPERTIES LABELS huge)
   foreach(kind IN ITEMS type variable function)
     add_test(NAME build.own_${kind}_names WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
@@ -111,8 +111,12 @@ endif()
 
 # A client project starts from the same choices as this build.
 set(settings "")
-foreach(name IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CXX_FLAGS CMAKE_UNITY_BUILD)
+foreach(name IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CXX_FLAGS CMAKE_UNITY_BUILD
+                      CUDAToolkit_ROOT HIP_PLATFORM ROCM_PATH)
   string(APPEND settings "set(${name} [[${${name}}]] CACHE STRING \"\")\n")
+endforeach()
+foreach(name IN LISTS Kokkos_ARCH)
+  string(APPEND settings "set(Kokkos_ARCH_${name} ON CACHE BOOL \"\")\n")
 endforeach()
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/client_settings.cmake "${settings}")
 foreach(route IN ITEMS installed archived in_place fetched)

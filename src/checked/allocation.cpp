@@ -1,9 +1,6 @@
 // Keeps an allocation's role, label and shadow cells.
 #include "checked/allocation.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -20,6 +17,7 @@
 #include "checked/quiet.hpp"
 #include "checked/streams.hpp"
 #include "checked/transfers.hpp"
+#include "core/system.hpp"
 
 namespace granum::detail::checked {
 namespace {
@@ -33,10 +31,8 @@ constexpr std::size_t most_plain_narrow_cells = 4096;
 // Null if there is no room.
 ShadowCell* allocate_cells(std::size_t count) {
   auto* const cells = static_cast<ShadowCell*>(std::calloc(count, sizeof(ShadowCell)));
-  if (const std::size_t bytes = count * sizeof(ShadowCell); cells != nullptr && bytes >= smallest_huge_block) {
-    const std::size_t page = sysconf(_SC_PAGESIZE);
-    madvise(reinterpret_cast<char*>(cells) - reinterpret_cast<std::uintptr_t>(cells) % page, bytes, MADV_HUGEPAGE);
-  }
+  if (const std::size_t bytes = count * sizeof(ShadowCell); cells != nullptr && bytes >= smallest_huge_block)
+    os::prefer_huge_pages(cells, bytes);
   return cells;
 }
 

@@ -13,6 +13,8 @@
 
 #include <granum/base/failure.hpp>
 
+#include "core/system.hpp"
+
 namespace granum::detail::checked {
 
 Arena arena;
@@ -83,11 +85,11 @@ char* reserve_addresses(std::size_t bytes) {
     fail("Checked could not reserve %zu GiB of addresses (%s); lift `ulimit -v`, and allow memory overcommit",
          bytes >> 30, std::strerror(errno));
   // A core dump would otherwise go through all of it.
-  madvise(start, bytes, MADV_DONTDUMP);
+  os::leave_out_of_dumps(start, bytes);
   return static_cast<char*>(start);
 }
 
-std::size_t physical_bytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+std::size_t physical_bytes() { return sysconf(_SC_PHYS_PAGES) * os::page_bytes(); }
 
 std::size_t allocated_bytes(Place place) {
   const std::lock_guard lock(slot_allocator().mutex);
@@ -100,7 +102,7 @@ Allocation* allocate_in_arena(Place place, std::size_t bytes) {
   const int region = std::bit_width((red_zone_before + bytes + red_zone_after - 1) >> Arena::smallest_slot_bits);
   char* const slot = region < Arena::regions ? take_slot(region) : nullptr;
   if (slot == nullptr) return nullptr;
-  if (bytes >= smallest_huge_block) madvise(slot, bytes, MADV_HUGEPAGE);
+  if (bytes >= smallest_huge_block) os::prefer_huge_pages(slot, bytes);
   Allocation* const allocation = arena.find(slot);
   allocation->data = slot + red_zone_before;
   allocation->bytes = allocation->capacity = bytes;
@@ -114,8 +116,8 @@ void free_in_arena(Allocation& allocation) noexcept {
   char* const slot = slot_holding(allocation.data);
   allocation.set_role(Role::freed);
   allocation.free_cells();
-  if (slot_bytes(region) >= smallest_unmapped_slot)
-    for (char* start : {slot, arena.flags(slot), arena.aside(slot)}) madvise(start, slot_bytes(region), MADV_DONTNEED);
+  if (slot_bytes(region) >= std::max(smallest_unmapped_slot, os::page_bytes()))
+    for (char* start : {slot, arena.flags(slot), arena.aside(slot)}) os::discard_pages(start, slot_bytes(region));
   const std::lock_guard lock(slot_allocator().mutex);
   bytes_in_use(allocation.place) -= allocation.capacity;
   slot_allocator().quarantine[region].push_back(&allocation);

@@ -6,8 +6,12 @@
 
 namespace granum::detail::checked {
 
-void before_atomic() {
-  if (context.thread != nullptr && !context.quiet) maybe_yield();
+void before_atomic(Turn turn, const Access& access) {
+  if (context.thread == nullptr || context.quiet) return;
+  if constexpr (gpu_is_in_lock_step)
+    wait_for_turn(turn, access);
+  else
+    maybe_yield();
 }
 
 void check_atomic(AccessType type, const Access& access, bool changes_value) {
@@ -19,13 +23,14 @@ void check_atomic(AccessType type, const Access& access, bool changes_value) {
   // accesses around them and hide their races.
   if (type != AccessType::atomic_add || thread->has_fenced) acquire(*thread);
   check_access(type, access);
+  if constexpr (gpu_is_in_lock_step) note_old_value(access);
   if (type != AccessType::atomic_read) release(*thread);
 }
 
 AtomicScope::AtomicScope(const volatile void* address, std::size_t bytes, bool adds, bool needs_old_value) noexcept
     : was_quiet_(context.quiet) {
-  before_atomic();
   const Access access = access_at(address, bytes, __builtin_return_address(0));
+  before_atomic(Turn::update, access);
   if (needs_old_value) require_written(access.address, bytes);
   check_atomic(adds ? AccessType::atomic_add : AccessType::atomic_write, access, true);
   context.quiet = true;

@@ -5,6 +5,7 @@
 
 #include "checked/barriers.hpp"
 #include "checked/loans.hpp"
+#include "checked/lock_step.hpp"
 #include "checked/quiet.hpp"
 #include "checked/races.hpp"
 #include "checked/report.hpp"
@@ -68,7 +69,7 @@ Fiber* take_idle_fiber() {
 Fiber* next_fiber() {
   if (block.started < block.size) return take_idle_fiber();
   if (block.finished == block.size) return &block.launcher;
-  if (block.ready_count == 0) break_deadlock();
+  if (block.ready_count == 0 && !(gpu_is_in_lock_step && give_turns())) break_deadlock();
   --block.ready_count;
   return block.ready[block.ready_first++ % max_block_threads]->fiber;
 }

@@ -62,6 +62,8 @@ std::span<const Wording> wordings() {
        "use level 1, ask for less, or give the team's size in place of AUTO"},
       {"gpu-limit", "recursion that outgrows a thread's stack",
        "use a loop, or call cudaDeviceSetLimit with a larger cudaLimitStackSize"},
+      {"lock-step", "a thread waits for another of its own wavefront",
+       "use an atomic update in place of a lock, a barrier in place of a flag, or let one thread of a team wait"},
       {"null-address", "access through a null pointer or a View that has no memory",
        "allocate it; if it is scratch, ask for more with set_scratch_size, adding up the shmem_size of each View"},
       {"host-address", "virtual call on an object that the host made",

@@ -39,6 +39,7 @@ enum class Bug {
   large_tile,
   large_thread_scratch,
   stack_overflow,
+  wait_in_lock_step,
   // The program cannot go on after these.
   null_address,
   host_made_object,

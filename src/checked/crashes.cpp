@@ -1,6 +1,7 @@
 // Handles the signals that a faulty kernel raises.
 #include "checked/crashes.hpp"
 
+#include <sys/ucontext.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -21,7 +22,11 @@ struct sigaction programs_actions[NSIG];
 const void* return_address_in(const void* signal_context) {
   const mcontext_t& registers = static_cast<const ucontext_t*>(signal_context)->uc_mcontext;
   // NOLINTBEGIN(performance-no-int-to-ptr)
-#if defined(__x86_64__)
+#if defined(__APPLE__) && defined(__x86_64__)
+  return *reinterpret_cast<const void* const*>(registers->__ss.__rsp);
+#elif defined(__APPLE__)
+  return reinterpret_cast<const void*>(registers->__ss.__lr);
+#elif defined(__x86_64__)
   return *reinterpret_cast<const void* const*>(registers.gregs[REG_RSP]);
 #elif defined(__aarch64__)
   return reinterpret_cast<const void*>(registers.regs[30]);
@@ -46,7 +51,7 @@ void on_crash(int number, siginfo_t* info, void* signal_context) {
   if (context.own.bytes != 0 && context.thread != nullptr) {
     context.quiet = true;
     // After an overflow the top of the stack cannot be read.
-    if (number == SIGSEGV && !context.own.holds(info->si_addr))
+    if ((number == SIGSEGV || number == SIGBUS) && !context.own.holds(info->si_addr))
       check_trap(info->si_addr, return_address_in(signal_context));
     report({.bug = Bug::crash,
             .action = number == SIGABRT ? "aborts" : std::string("gets the signal \"") + strsignal(number) + '"'});
@@ -75,7 +80,9 @@ void prepare_for_crashes() {
   stack_t stack = {};
   sigaltstack(nullptr, &stack);
   if ((stack.ss_flags & SS_DISABLE) == 0) return;
-  stack = {.ss_sp = memory, .ss_flags = 0, .ss_size = bytes};
+  stack.ss_sp = memory;
+  stack.ss_size = bytes;
+  stack.ss_flags = 0;
   sigaltstack(&stack, nullptr);
 }
 

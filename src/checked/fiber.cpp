@@ -5,8 +5,14 @@
 
 namespace granum::detail::checked {
 
+#ifdef __APPLE__
+// macOS has retired makecontext, but nothing else there starts a function on another stack.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#define granum_unfortified_longjmp _longjmp
+#else
 // The C library's _longjmp itself. Under _FORTIFY_SOURCE that name means a variant which refuses to change stacks.
 extern "C" [[noreturn]] void granum_unfortified_longjmp(std::jmp_buf target, int value) noexcept asm("_longjmp");
+#endif
 
 namespace {
 
@@ -24,7 +30,8 @@ Fiber::Fiber(char* stack, std::size_t bytes, void (*body)()) {
   start_arguments = {this, &creator, body};
   ucontext_t first = {};
   getcontext(&first);
-  first.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = bytes};
+  first.uc_stack.ss_sp = stack;
+  first.uc_stack.ss_size = bytes;
   makecontext(&first, start, 0);
   if (_setjmp(creator.resume_) == 0) setcontext(&first);
   start_arguments = {};

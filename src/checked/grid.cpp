@@ -10,6 +10,7 @@
 #include "checked/crashes.hpp"
 #include "checked/host_addresses.hpp"
 #include "checked/loans.hpp"
+#include "checked/lock_step.hpp"
 #include "checked/partial_locals.hpp"
 #include "checked/read_only.hpp"
 
@@ -52,6 +53,7 @@ void run_grid(const Grid& grid) {
   load_arguments(grid);
   block.shared = allocate_shared_memory(grid.shared_bytes);
   number_threads(grid);
+  if constexpr (gpu_is_in_lock_step) reset_turns();
 
   const RandomOrder order(grid.blocks);
   for (unsigned b = 0; b < grid.blocks; ++b) run_block(order[b]);

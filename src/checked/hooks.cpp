@@ -12,15 +12,16 @@ namespace {
 // Programs poll and signal through volatile elements, so these accesses count as atomic.
 void volatile_access(AccessType type, const Access& access) {
   if (!arena.holds(access.address)) return check_access(type, access);
-  before_atomic();
+  before_atomic(type == AccessType::atomic_read ? Turn::load : Turn::update, access);
   check_atomic(type, access, type != AccessType::atomic_read);
 }
 
 template <class T>
 T load_atomically(const volatile T* address, const void* code) {
   if (!context.quiet) {
-    before_atomic();
-    check_atomic(AccessType::atomic_read, access_at(address, sizeof(T), code), false);
+    const Access access = access_at(address, sizeof(T), code);
+    before_atomic(Turn::load, access);
+    check_atomic(AccessType::atomic_read, access, false);
   }
   return __atomic_load_n(address, __ATOMIC_SEQ_CST);
 }
@@ -30,10 +31,10 @@ T load_atomically(const volatile T* address, const void* code) {
 template <class T, class Change>
 T update_atomically(volatile T* address, bool overwrites, const void* code, const Change& change) {
   if (!context.quiet) {
-    before_atomic();
+    const Access access = access_at(address, sizeof(T), code);
+    before_atomic(overwrites ? Turn::update : Turn::swap, access);
     const T old = __atomic_load_n(address, __ATOMIC_RELAXED);
     const bool changes = change(old) != old;
-    const Access access = access_at(address, sizeof(T), code);
     if (!overwrites && changes) require_written(access.address, sizeof(T));
     check_atomic(overwrites || changes ? AccessType::atomic_write : AccessType::atomic_read, access, changes);
   }
@@ -60,7 +61,9 @@ T compare_exchange(volatile T* address, T expected, T desired, const void* code)
   void __tsan_volatile_##kind##bytes(void* address) {                                                                 \
     volatile_access(atomic_type, access_at(address, bytes, GRANUM_CALLER));                                           \
   }                                                                                                                   \
-  [[gnu::alias("__tsan_volatile_" #kind #bytes)]] void __tsan_unaligned_volatile_##kind##bytes(void*);
+  void __tsan_unaligned_volatile_##kind##bytes(void* address) {                                                       \
+    volatile_access(atomic_type, access_at(address, bytes, GRANUM_CALLER));                                           \
+  }
 #define GRANUM_HOOKS_OF_SIZE(bytes)                                           \
   GRANUM_ACCESS_HOOKS(read, AccessType::read, AccessType::atomic_read, bytes) \
   GRANUM_ACCESS_HOOKS(write, AccessType::write, AccessType::atomic_write, bytes)
@@ -69,25 +72,26 @@ T compare_exchange(volatile T* address, T expected, T desired, const void* code)
   T __tsan_atomic##bits##_##name(volatile T* address, T value, int) {                                                \
     return update_atomically(address, overwrites, GRANUM_CALLER, [=]([[maybe_unused]] T old) { return T(result); }); \
   }
-#define GRANUM_ATOMIC_HOOKS(bits, T)                                                                                 \
-  T __tsan_atomic##bits##_load(const volatile T* address, int) { return load_atomically(address, GRANUM_CALLER); }   \
-  GRANUM_UPDATE_HOOK(bits, T, store, true, value)                                                                    \
-  GRANUM_UPDATE_HOOK(bits, T, exchange, true, value)                                                                 \
-  GRANUM_UPDATE_HOOK(bits, T, fetch_add, false, old + value)                                                         \
-  GRANUM_UPDATE_HOOK(bits, T, fetch_sub, false, old - value)                                                         \
-  GRANUM_UPDATE_HOOK(bits, T, fetch_and, false, old& value)                                                          \
-  GRANUM_UPDATE_HOOK(bits, T, fetch_or, false, old | value)                                                          \
-  GRANUM_UPDATE_HOOK(bits, T, fetch_xor, false, old ^ value)                                                         \
-  GRANUM_UPDATE_HOOK(bits, T, fetch_nand, false, ~(old & value))                                                     \
-  T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T expected, T desired, int, int) {               \
-    return compare_exchange(address, expected, desired, GRANUM_CALLER);                                              \
-  }                                                                                                                  \
-  bool __tsan_atomic##bits##_compare_exchange_strong(volatile T* address, T* expected, T desired, int, int) {        \
-    const T wanted = *expected;                                                                                      \
-    return (*expected = compare_exchange(address, wanted, desired, GRANUM_CALLER)) == wanted;                        \
-  }                                                                                                                  \
-  [[gnu::alias("__tsan_atomic" #bits "_compare_exchange_strong")]] bool __tsan_atomic##bits##_compare_exchange_weak( \
-      volatile T*, T*, T, int, int);
+#define GRANUM_SWAP_HOOK(bits, T, strength)                                                                       \
+  bool __tsan_atomic##bits##_compare_exchange_##strength(volatile T* address, T* expected, T desired, int, int) { \
+    const T wanted = *expected;                                                                                   \
+    return (*expected = compare_exchange(address, wanted, desired, GRANUM_CALLER)) == wanted;                     \
+  }
+#define GRANUM_ATOMIC_HOOKS(bits, T)                                                                               \
+  T __tsan_atomic##bits##_load(const volatile T* address, int) { return load_atomically(address, GRANUM_CALLER); } \
+  GRANUM_UPDATE_HOOK(bits, T, store, true, value)                                                                  \
+  GRANUM_UPDATE_HOOK(bits, T, exchange, true, value)                                                               \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_add, false, old + value)                                                       \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_sub, false, old - value)                                                       \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_and, false, old& value)                                                        \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_or, false, old | value)                                                        \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_xor, false, old ^ value)                                                       \
+  GRANUM_UPDATE_HOOK(bits, T, fetch_nand, false, ~(old & value))                                                   \
+  T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T expected, T desired, int, int) {             \
+    return compare_exchange(address, expected, desired, GRANUM_CALLER);                                            \
+  }                                                                                                                \
+  GRANUM_SWAP_HOOK(bits, T, strong)                                                                                \
+  GRANUM_SWAP_HOOK(bits, T, weak)
 
 extern "C" {
 
@@ -121,7 +125,10 @@ void* __tsan_memmove(void* to, const void* from, std::size_t bytes) {
   move_bytes(static_cast<char*>(to), access_at(from, bytes, GRANUM_CALLER), false);
   return to;
 }
-[[gnu::alias("__tsan_memmove")]] void* __tsan_memcpy(void*, const void*, std::size_t);
+void* __tsan_memcpy(void* to, const void* from, std::size_t bytes) {
+  move_bytes(static_cast<char*>(to), access_at(from, bytes, GRANUM_CALLER), false);
+  return to;
+}
 void* __tsan_memset(void* to, int byte, std::size_t bytes) {
   if (bytes != 0) on_plain_access<AccessType::write>(access_at(to, bytes, GRANUM_CALLER));
   return std::memset(to, byte, bytes);

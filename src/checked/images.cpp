@@ -1,11 +1,19 @@
 // Lists the segments of the loaded program and its libraries.
 #include "checked/images.hpp"
 
-#include <link.h>
+#include <dlfcn.h>
+#include <unistd.h>
 #include <unwind.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#else
+#include <link.h>
+#endif
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "checked/never_destroyed.hpp"
@@ -25,6 +33,35 @@ struct ImageSegment {
 [[gnu::init_priority(101)]] NeverDestroyed<std::vector<ImageSegment>> segments_storage;
 constinit std::vector<ImageSegment>& image_segments = segments_storage.value;
 
+#ifdef __APPLE__
+bool have_images_changed() {
+  static std::uint32_t count = 0;
+  return std::exchange(count, _dyld_image_count()) != _dyld_image_count();
+}
+
+void list_segments() {
+  for (std::uint32_t image = 0; image < _dyld_image_count(); ++image) {
+    const auto* const header = reinterpret_cast<const mach_header_64*>(_dyld_get_image_header(image));
+    const char* command = reinterpret_cast<const char*>(header + 1);
+    for (std::uint32_t c = 0; c < header->ncmds; ++c) {
+      const auto& segment = *reinterpret_cast<const segment_command_64*>(command);
+      command += segment.cmdsize;
+      if (segment.cmd != LC_SEGMENT_64 || segment.initprot == 0) continue;
+      const std::uintptr_t begin = segment.vmaddr + _dyld_get_image_vmaddr_slide(image);
+      const bool is_writable = (segment.initprot & VM_PROT_WRITE) != 0 && (segment.flags & SG_READ_ONLY) == 0;
+      image_segments.push_back({begin, begin + segment.vmsize, is_writable, (segment.initprot & VM_PROT_EXECUTE) != 0});
+    }
+  }
+}
+#else
+bool have_images_changed() {
+  const auto has_changed = [](dl_phdr_info* image, std::size_t, void*) {
+    static unsigned long long changes = 0;
+    return std::exchange(changes, image->dlpi_adds + image->dlpi_subs) != image->dlpi_adds + image->dlpi_subs ? 1 : -1;
+  };
+  return dl_iterate_phdr(has_changed, nullptr) > 0;
+}
+
 int add_segments(dl_phdr_info* image, std::size_t, void*) {
   const std::span headers(image->dlpi_phdr, image->dlpi_phnum);
   // Constants that hold addresses begin a writable segment, and are protected once they are relocated.
@@ -42,6 +79,9 @@ int add_segments(dl_phdr_info* image, std::size_t, void*) {
   return 0;
 }
 
+void list_segments() { dl_iterate_phdr(add_segments, nullptr); }
+#endif
+
 const ImageSegment* segment_holding(std::uintptr_t address) {
   const Quiet quiet;
   const auto found = std::ranges::upper_bound(image_segments, address, {}, &ImageSegment::end);
@@ -51,14 +91,26 @@ const ImageSegment* segment_holding(std::uintptr_t address) {
 }  // namespace
 
 void survey_images() {
-  const auto has_changed = [](dl_phdr_info* image, std::size_t, void*) {
-    static unsigned long long changes = 0;
-    return std::exchange(changes, image->dlpi_adds + image->dlpi_subs) != image->dlpi_adds + image->dlpi_subs ? 1 : -1;
-  };
-  if (dl_iterate_phdr(has_changed, nullptr) < 0) return;
+  if (!have_images_changed()) return;
   image_segments.clear();
-  dl_iterate_phdr(add_segments, nullptr);
+  list_segments();
   std::ranges::sort(image_segments, {}, &ImageSegment::end);
+}
+
+PlaceInImage place_in_image(const void* code) {
+  const auto address = reinterpret_cast<std::uintptr_t>(code);
+  Dl_info found;
+#ifdef __APPLE__
+  if (dladdr(code, &found) == 0) return {};
+  for (std::uint32_t image = 0; image < _dyld_image_count(); ++image)
+    if (_dyld_get_image_header(image) == found.dli_fbase)
+      return {found.dli_fname, address - _dyld_get_image_vmaddr_slide(image)};
+  return {};
+#else
+  link_map* image = nullptr;
+  if (dladdr1(code, &found, reinterpret_cast<void**>(&image), RTLD_DL_LINKMAP) == 0) return {};
+  return {*image->l_name != 0 ? image->l_name : "/proc/" + std::to_string(getpid()) + "/exe", address - image->l_addr};
+#endif
 }
 
 Static static_data_at(const void* address) {

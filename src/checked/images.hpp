@@ -1,10 +1,18 @@
-// What an address in the loaded program or one of its libraries holds. Only the running kernel may ask.
+// What an address in the loaded program or one of its libraries holds.
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace granum::detail::checked {
 
+struct PlaceInImage {
+  std::string path;        // empty if the address is in no image
+  std::uintptr_t address;  // as the file's debug information has it
+};
+PlaceInImage place_in_image(const void* code);
+
+// Only the running kernel may use the rest of this file.
 enum class Static { none, variable, constant };
 
 // Call this before each kernel, because the program may have loaded a library.

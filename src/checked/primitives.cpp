@@ -4,6 +4,7 @@
 #include "checked/arena.hpp"
 #include "checked/barriers.hpp"
 #include "checked/block.hpp"
+#include "checked/lock_step.hpp"
 #include "checked/quiet.hpp"
 #include "checked/races.hpp"
 
@@ -49,8 +50,11 @@ Primitives::LaneMask Primitives::ballot(LaneMask mask, bool vote) noexcept {
   return vote_among_lanes(mask, vote, __builtin_return_address(0));
 }
 
-void shuffle(std::uint32_t mask, std::uint32_t* words, unsigned count, unsigned source) noexcept {
-  shuffle_among_lanes(mask, words, count, source, __builtin_return_address(0));
+Primitives::LaneMask Primitives::active_ballot(bool vote) noexcept { return vote_among_active_lanes(nullptr, vote); }
+Primitives::LaneMask Primitives::active_match(const void* key) noexcept { return vote_among_active_lanes(key, true); }
+
+void shuffle(std::uint64_t mask, std::uint32_t* words, unsigned count, unsigned source) noexcept {
+  shuffle_among_lanes(static_cast<gpu::LaneMask>(mask), words, count, source, __builtin_return_address(0));
 }
 
 void Primitives::begin_iteration(std::int64_t index) noexcept { begin_item(Operation::Kind::box, index); }

@@ -1,10 +1,8 @@
 // Asks addr2line, of binutils, for lines of source.
 #include "checked/source_lines.hpp"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -16,26 +14,46 @@
 #include <map>
 #include <mutex>
 
+#include "checked/images.hpp"
 #include "checked/quiet.hpp"
+
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
 
 namespace granum::detail::checked {
 namespace {
 
+#ifdef __APPLE__
+constexpr const char* addr2line = "llvm-addr2line";
+#else
+constexpr const char* addr2line = "addr2line";
+#endif
+
+std::vector<int> open_files() {
+  std::vector<int> files;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/dev/fd", ignored))
+    files.push_back(std::stoi(entry.path().filename()));
+  // The listing had one of its own.
+  std::erase_if(files, [](int file) { return fcntl(file, F_GETFD) < 0; });
+  return files;
+}
+
 // An addr2line for one program or library. It keeps running, because reading debug information takes seconds.
 class Symbolizer {
  public:
-  explicit Symbolizer(std::string path) {
-    if (path.empty()) path = "/proc/" + std::to_string(getpid()) + "/exe";
-    const char* const words[] = {"addr2line", "-aifC", "-e", path.c_str(), nullptr};
+  explicit Symbolizer(const std::string& path) {
+    const char* const words[] = {addr2line, "-aifC", "-e", path.c_str(), nullptr};
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return;
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     // It must not hold the program's pipes open.
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    for (const int file : open_files())
+      if (file > STDERR_FILENO) posix_spawn_file_actions_addclose(&actions, file);
     posix_spawnp(nullptr, words[0], &actions, nullptr, const_cast<char* const*>(words), environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -107,12 +125,8 @@ const CallStack& frames_at(const void* code) {
   const Quiet quiet;
   const std::lock_guard lock(symbols().mutex);
   const auto [entry, is_new] = symbols().known.try_emplace(code);
-  Dl_info unused;
-  link_map* image = nullptr;
-  if (is_new && dladdr1(code, &unused, reinterpret_cast<void**>(&image), RTLD_DL_LINKMAP) != 0) {
-    Symbolizer& symbolizer = symbols().symbolizers.try_emplace({getpid(), image->l_name}, image->l_name).first->second;
-    entry->second = symbolizer.look_up(reinterpret_cast<std::uintptr_t>(code) - 1 - image->l_addr);
-  }
+  if (const auto [path, address] = is_new ? place_in_image(code) : PlaceInImage(); !path.empty())
+    entry->second = symbols().symbolizers.try_emplace({getpid(), path}, path).first->second.look_up(address - 1);
   return entry->second;
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include <granum/backend/gpu.hpp>
+#include <granum/backend/lock_step.hpp>
 #include <granum/base/failure.hpp>
 
 #include "checked/arena.hpp"
@@ -46,8 +46,11 @@ void set_device(int device) { chosen_device = device; }
 void close_devices() noexcept {}
 void connect_peer(int) {}
 
-// The limits of a block are an A100's. Few multiprocessors and small teams mean fewer switches between fibers.
+// The limits of a block are an A100's or an MI250's. Few multiprocessors and small teams mean fewer switches between
+// fibers.
 DeviceLimits open_device(int) {
+  constexpr std::size_t shared_overhead = gpu_is_in_lock_step ? 0 : 1 << 10;
+  constexpr std::size_t shared = gpu_is_in_lock_step ? 64 << 10 : 164 << 10;
   return {.name = "emulated GPU",
           .architecture = "on the CPU",
           .memory_bytes = checked::physical_bytes(),
@@ -57,9 +60,9 @@ DeviceLimits open_device(int) {
           .threads_per_multiprocessor = 2048,
           .blocks_per_multiprocessor = 32,
           .registers_per_multiprocessor = 65536,
-          .shared_per_multiprocessor = 164 << 10,
-          .shared_per_block = 163 << 10,
-          .shared_overhead_per_block = 1 << 10,
+          .shared_per_multiprocessor = shared,
+          .shared_per_block = shared - shared_overhead,
+          .shared_overhead_per_block = shared_overhead,
           .uses_pageable_late = false};
 }
 

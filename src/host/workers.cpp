@@ -1,8 +1,6 @@
 // Host instances, and how Serial, OpenMP and Threads run a function on their workers.
 #include "host/workers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -13,6 +11,7 @@
 #include <granum/runtime/startup.hpp>
 
 #include "core/backends.hpp"
+#include "core/system.hpp"
 
 #ifdef KOKKOS_ENABLE_OPENMP
 #include <omp.h>
@@ -29,9 +28,7 @@ int available_threads() {
 #ifdef KOKKOS_ENABLE_OPENMP
   return std::min(omp_get_max_threads(), omp_get_thread_limit());
 #else
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                         : static_cast<int>(std::thread::hardware_concurrency());
+  return os::usable_cores();
 #endif
 }
 

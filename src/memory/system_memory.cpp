@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,6 +10,7 @@
 #include <granum/base/failure.hpp>
 #include <granum/utility/divisor.hpp>
 
+#include "core/system.hpp"
 #include "gpu/device.hpp"
 
 namespace granum::detail {
@@ -22,8 +22,6 @@ constexpr std::size_t always_mapped_bytes = std::size_t{32} << 20;
 constexpr std::size_t smallest_staggered_bytes = std::size_t{128} << 10;
 // Addresses this far apart compete for one set of the first cache level.
 constexpr std::size_t cache_set_period = 4096;
-
-std::size_t page_bytes() { return sysconf(_SC_PAGESIZE); }
 
 // Checked allocates host memory too, in order to watch it.
 bool comes_from_vendor(MemoryKind kind) { return kind != MemoryKind::host || is_checked; }
@@ -38,7 +36,7 @@ std::size_t next_stagger(std::size_t period, std::size_t alignment) {
 
 // Maps a huge page more than is needed, places the block at a staggered offset, and unmaps the pages around it.
 Block map_pages(const BlockRequest& request) {
-  const std::size_t page = page_bytes();
+  const std::size_t page = os::page_bytes();
   const std::size_t reserved = round_up(request.bytes + huge_page_bytes, page);
   void* const mapping = mmap(nullptr, reserved, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) return {};
@@ -105,9 +103,7 @@ void return_to_system(const Block& block) noexcept {
 
 // Touching one byte makes a whole huge page resident, so only memory that is about to be filled gets them.
 void expect_filling(const Block& block, void* first, std::size_t bytes) {
-  if (!block.mapped || bytes < 2 * huge_page_bytes) return;
-  const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % page_bytes();
-  madvise(static_cast<char*>(first) - lead, lead + bytes, MADV_HUGEPAGE);
+  if (block.mapped && bytes >= 2 * huge_page_bytes) os::prefer_huge_pages(first, bytes);
 }
 
 std::size_t free_system_bytes(Place place) {
@@ -117,7 +113,7 @@ std::size_t free_system_bytes(Place place) {
       return gpu::vendor::free_bytes();
     }
   }
-  return sysconf(_SC_AVPHYS_PAGES) * page_bytes();
+  return os::free_memory_bytes();
 }
 
 }  // namespace granum::detail

@@ -73,7 +73,9 @@ std::string Summary::table(const char* title, Kind first, Kind last) const {
   for (const auto& row : times_)
     if (std::get<Kind>(row.first) >= first && std::get<Kind>(row.first) <= last) rows.push_back(&row);
   if (rows.empty()) return {};
-  std::stable_sort(rows.begin(), rows.end(), [](auto* a, auto* b) { return a->second.amount > b->second.amount; });
+  std::ranges::sort(rows, [](auto* a, auto* b) {
+    return std::tie(b->second.amount, a->first) < std::tie(a->second.amount, b->first);
+  });
 
   std::ostringstream out;
   out << '\n' << title << "\n     seconds       calls     us each  on       what\n" << std::fixed;

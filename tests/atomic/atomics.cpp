@@ -184,9 +184,9 @@ TEST(Atomics, FencesPublishPlainWrites) {
 }
 #endif
 
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef TEST_VENDOR
 TEST(Atomics, TranslationUnitsShareTheirLocks) {
-  const Kokkos::View<test::Large, Kokkos::Cuda> total("total");
+  const Kokkos::View<test::Large, Kokkos::DefaultExecutionSpace> total("total");
   Kokkos::fence();
   cudaStream_t streams[2];
   for (cudaStream_t& stream : streams)

@@ -3,6 +3,8 @@
 
 #include <Kokkos_Atomic.hpp>
 
+#include "support/vendor.hpp"
+
 namespace test {
 
 // N numbers that differ from each other and change together, so that a torn update shows.
@@ -28,7 +30,7 @@ struct Counters {
   }
 };
 
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef TEST_VENDOR
 using Large = Counters<int, 7>;
 constexpr int steps = 20;
 

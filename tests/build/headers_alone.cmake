@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(GLOB_RECURSE headers include/*.hpp)
-list(FILTER headers EXCLUDE REGEX "/backend/cuda/")
+list(FILTER headers EXCLUDE REGEX "/backend/(cuda|hip|cuda_hip)/")
 if(NOT CHECKED)
   list(FILTER headers EXCLUDE REGEX "/(backend/checked|engine/gpu)/|checked_copies")
 endif()

@@ -11,7 +11,8 @@ set(layer_of_atomics atomic)
 set(layer_of_locks atomic)
 set(layer_of_spaces space)
 
-string(JOIN "|" cuda_words
+string(JOIN "|" vendor_words
+  "__HIP[A-Z_]*" "KOKKOS_[A-Z_]*HIP" "hip[A-Z][A-Za-z]*" "hip::" "Kokkos::HIP" "<(hip|rocprim)/" "__builtin_amdgcn"
   "__CUDA[A-Z_]*" __NVCC__ "KOKKOS_[A-Z_]*(CUDA|NVCC)" "NV_[A-Z_]+" "nv_[a-z_]+" "cuda[A-Z][A-Za-z]*" "cuda::" "cub::"
   "Kokkos::Cuda" "<cu(da|b)[a-z_/]*" "backend/cuda/" "(thread|block)Idx" "__(device|global|shared)__"
   "atomic[A-Z][a-z]*" "__(syncthreads|syncwarp|threadfence|shfl|trap|isShared|popc|clz)")
@@ -57,8 +58,8 @@ foreach(path IN LISTS files)
   string(REGEX REPLACE "//[^\n]*" "" code "${code}")
   check_includes(${path} "${code}")
   # The headers directly in backend/ choose among the vendors.
-  if(NOT path MATCHES "/cuda/|/backend/[^/]+$" AND code MATCHES "[^A-Za-z_](${cuda_words})")
-    message(SEND_ERROR "${path} uses ${CMAKE_MATCH_1}, which belongs in include/granum/backend/cuda or src/cuda")
+  if(NOT path MATCHES "/(cuda|hip|cuda_hip)/|/backend/[^/]+$" AND code MATCHES "[^A-Za-z_](${vendor_words})")
+    message(SEND_ERROR "${path} uses ${CMAKE_MATCH_1}, which belongs in that vendor's folders")
   endif()
   if(path MATCHES "^src/[^/]+$")
     message(SEND_ERROR "${path} is in no folder; move it to the one for its job")

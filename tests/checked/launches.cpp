@@ -210,7 +210,7 @@ TEST_FINDING(TileLargerThanABlock,
       KOKKOS_LAMBDA(int i, int j) { grid(i, j) = 1; });
 }
 
-TEST_FINDING(ScratchForLessThanAWarp, "more level-0 scratch than a whole warp can have.*needs 262144 bytes") {
+TEST_FINDING(ScratchForLessThanAWarp, "more level-0 scratch than a whole warp can have.*needs [0-9]+ bytes") {
   const auto with_scratch = [](Teams teams, int level) {
     return teams.set_scratch_size(level, Kokkos::PerThread(8192));
   };

@@ -66,6 +66,8 @@ TEST_FINDING(PlainStoreAmongAtomics, "data race between iterations: View \"total
       });
 }
 
+// In lock step, the lock itself is a bug.
+#ifndef GRANUM_LOCK_STEP
 TEST_FINDING(UpdateOutsideTheLock, "data race between iterations: View \"guarded\"") {
   const View<int> lock("lock");
   const View<int> guarded("guarded");
@@ -83,6 +85,7 @@ TEST_FINDING(UpdateOutsideTheLock, "data race between iterations: View \"guarded
       });
   EXPECT_EQ(value_of(guarded), 300);
 }
+#endif
 
 TEST_FINDING(ScanShiftsInPlace, "data race between iterations: View \"counts\"") {
   const Ints counts("counts", 3001);

@@ -22,7 +22,8 @@ static_assert(std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::OpenMP>);
 static_assert(std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::Threads>);
 #elif defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_SERIAL)
 static_assert(std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::Serial>);
-#elif defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA) || defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CHECKED)
+#elif defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA) || defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_HIP) || \
+    defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CHECKED)
 static_assert(test::on_gpu<Kokkos::DefaultExecutionSpace>);
 #else
 #error "No macro names the default execution space"

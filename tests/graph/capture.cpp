@@ -7,6 +7,7 @@
 
 #include "support/team_shapes.hpp"
 #include "support/vectors.hpp"
+#include "support/vendor.hpp"
 
 #ifdef GRANUM_HAS_GPU
 namespace {
@@ -185,7 +186,7 @@ TEST(Capture, ItsMemoryGoesWithItsGraph) {
   EXPECT_EQ(granum::memory_use(exec).used, before);
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef TEST_VENDOR
 template <class Work>
 cudaGraph_t captured_by_hand(const Gpu& exec, cudaStreamCaptureMode mode, const Work& work) {
   cudaGraph_t graph = nullptr;
@@ -195,16 +196,25 @@ cudaGraph_t captured_by_hand(const Gpu& exec, cudaStreamCaptureMode mode, const 
   return graph;
 }
 
-TEST(CudaCapture, AnExecutableOutlivesItsGraphsThroughUpdates) {
+cudaError_t update(cudaGraphExec_t executable, cudaGraph_t graph) {
+#ifdef KOKKOS_ENABLE_HIP
+  hipGraphNode_t culprit = nullptr;
+  hipGraphExecUpdateResult result{};
+  return hipGraphExecUpdate(executable, graph, &culprit, &result);
+#else
+  cudaGraphExecUpdateResultInfo result;
+  return cudaGraphExecUpdate(executable, graph, &result);
+#endif
+}
+
+TEST(VendorCapture, AnExecutableOutlivesItsGraphsThroughUpdates) {
   const Gpu exec = new_instance();
   const Sums sums(few);
   cudaGraphExec_t executable = nullptr;
   for (long value = 1; value <= 4; ++value) {
     const cudaGraph_t graph = captured_by_hand(exec, cudaStreamCaptureModeGlobal, [&] { sums.launch(exec); });
-    cudaGraphExecUpdateResultInfo update;
-    ASSERT_EQ(
-        value == 1 ? cudaGraphInstantiate(&executable, graph, 0) : cudaGraphExecUpdate(executable, graph, &update),
-        cudaSuccess);
+    ASSERT_EQ(value == 1 ? cudaGraphInstantiateWithFlags(&executable, graph, 0) : update(executable, graph),
+              cudaSuccess);
     ASSERT_EQ(cudaGraphDestroy(graph), cudaSuccess);
     // If the executable had lost its memory, that would now be unmapped or be reused for these Views.
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -220,7 +230,7 @@ TEST(CudaCapture, AnExecutableOutlivesItsGraphsThroughUpdates) {
   EXPECT_EQ(cudaGraphExecDestroy(executable), cudaSuccess);
 }
 
-TEST(CudaCapture, AnotherThreadMayFreeAViewMeanwhile) {
+TEST(VendorCapture, AnotherThreadMayFreeAViewMeanwhile) {
   cudaStream_t stream = nullptr;
   ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
   {

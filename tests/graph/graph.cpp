@@ -2,6 +2,7 @@
 #include <Kokkos_Graph.hpp>
 
 #include "support/team_shapes.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
@@ -91,10 +92,11 @@ TEST_EVERY_SPACE(Graph, NodesTakePropertiesAndTellTheirKind) {
   EXPECT_EQ(doubled.get_node_kind(), KE::GraphNodeKind::Kernel);
   EXPECT_EQ(called.get_node_kind(), KE::GraphNodeKind::Host);
   EXPECT_EQ(KE::when_all(root, called).get_node_kind(), KE::GraphNodeKind::Aggregate);
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef TEST_VENDOR
   EXPECT_NE(filled.cuda_node(), summed.cuda_node());
   EXPECT_NE(graph.cuda_graph(), nullptr);
   EXPECT_EQ(graph.cuda_graph_exec(), nullptr);
+  EXPECT_TRUE(filled.hip_node() == filled.cuda_node() && graph.hip_graph() == graph.native_graph());
 #endif
   graph.submit(Exec());
   EXPECT_EQ(test::value_of(total), 72);

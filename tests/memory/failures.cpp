@@ -8,6 +8,7 @@
 
 #include "support/failing.hpp"
 #include "support/team_shapes.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
@@ -116,7 +117,7 @@ TEST(Exceptions, FromAnElementsConstructorLeaveNoneBehind) {
 }
 
 // nvcc would want device code for Fragile.
-#ifndef KOKKOS_ENABLE_CUDA
+#ifndef TEST_VENDOR
 struct FragileArray {
   using value_type = Fragile[];
   void operator()(int, Fragile*) const {}

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "support/every_space.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
@@ -19,11 +20,11 @@ static_assert(SpaceAccessibility<Default, Kokkos::SharedHostPinnedSpace>::access
 static_assert(SpaceAccessibility<Default, Default::scratch_memory_space>::accessible);
 static_assert(Kokkos::is_device_v<Default::device_type> && !Kokkos::is_execution_space_v<Default::device_type> &&
               !Kokkos::is_memory_space_v<Default>);
-#ifdef KOKKOS_ENABLE_CUDA
-static_assert(!SpaceAccessibility<Host, Kokkos::CudaSpace>::accessible &&
+#ifdef TEST_VENDOR
+static_assert(!SpaceAccessibility<Host, Default::memory_space>::accessible &&
               !SpaceAccessibility<Default, Host>::accessible);
-static_assert(SpaceAccessibility<Default, Kokkos::CudaUVMSpace>::assignable &&
-              !SpaceAccessibility<Host, Kokkos::CudaUVMSpace>::assignable);
+static_assert(SpaceAccessibility<Default, Kokkos::SharedSpace>::assignable &&
+              !SpaceAccessibility<Host, Kokkos::SharedSpace>::assignable);
 #endif
 
 template <class Exec, class Memory>
@@ -91,7 +92,7 @@ TEST_EVERY_SPACE(Cache, LetsABlockGoThatIsNotAskedForAgain) {
   EXPECT_EQ(granum::memory_use(Exec()).cached, other_bytes);
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef TEST_VENDOR
 TEST(Cache, KeepsNoManagedBlock) { EXPECT_FALSE(caches<Kokkos::SharedSpace>()); }
 #endif
 

@@ -18,6 +18,8 @@ static_assert(std::is_same_v<decltype(Kokkos::TeamThreadRange<long>(std::declval
 static_assert(std::is_same_v<decltype(Kokkos::ThreadVectorRange<int, long>(std::declval<AnyTeam>(), 0, 1).end), long>);
 #ifdef KOKKOS_ENABLE_CUDA
 static_assert(std::is_same_v<Kokkos::Impl::CudaTeamMember, AnyTeam>);
+#elif defined(KOKKOS_ENABLE_HIP)
+static_assert(std::is_same_v<Kokkos::Impl::HIPTeamMember, AnyTeam>);
 #endif
 
 // Device code cannot refer to these, so nvcc refuses every call that takes one by reference.

@@ -123,6 +123,9 @@ void check_random_boxes() {
       upper[r] = lower[r] + static_cast<int>(random() % longest);
       if (round % 2 == 1) tile[r] = static_cast<int>(random() % 12);
     }
+    // Checked reports a tile of more than 1024 cells, which Kokkos refuses on a GPU.
+    if (test::on_gpu<Exec> && !test::on_real_gpu<Exec> && N > 2)
+      for (std::int64_t& side : tile) side %= 4;
     SCOPED_TRACE("rank " + std::to_string(N) + ", round " + std::to_string(round));
     check_box<Exec, N, Order...>(lower, upper, tile);
   }

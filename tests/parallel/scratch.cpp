@@ -191,8 +191,10 @@ struct TellsTeamSize {
 
 TEST_EVERY_SPACE(Scratch, AutoIsTheRecommendedSizeWhateverTheLeague) {
   const TellsTeamSize<Exec> tell;
-  for (const auto& [lanes, bytes] : {std::pair(1, 0), {8, 0}, {1, 20000}}) {
-    const auto teams = [lanes = lanes, bytes = bytes](int league) {
+  for (const std::pair<int, int>& shape : {std::pair(1, 0), {8, 0}, {1, 20000}}) {
+    const int lanes = shape.first;
+    const int bytes = shape.second;
+    const auto teams = [=](int league) {
       return TeamPolicy<Exec>(league, Kokkos::AUTO, lanes).set_scratch_size(0, PerTeam(bytes));
     };
     for (const int league : {2, 3, 200, test::on_real_gpu<Exec> ? 100000 : 300}) {

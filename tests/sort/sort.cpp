@@ -1,4 +1,4 @@
-// Every sort beside std::stable_sort.
+// Every sort beside a stable one made of std::sort.
 #include <Kokkos_Functional.hpp>
 #include <Kokkos_Sort.hpp>
 #include <algorithm>
@@ -29,8 +29,15 @@ template <class Value = int, class T, class Compare = std::less<>>
 std::vector<Value> stable_order(const std::vector<T>& keys, const Compare& compare = {}) {
   std::vector<Value> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, compare, [&](Value i) { return keys[i]; });
+  std::ranges::sort(order,
+                    [&](Value i, Value j) { return i < j ? !compare(keys[j], keys[i]) : compare(keys[i], keys[j]); });
   return order;
+}
+
+template <class T, class Compare = std::less<>>
+void sort_stably(std::vector<T>& keys, const Compare& compare = {}) {
+  const std::vector<T> unsorted = keys;
+  std::ranges::transform(stable_order(unsorted, compare), keys.begin(), [&](int i) { return unsorted[i]; });
 }
 
 std::vector<int> places(std::size_t n) { return stable_order(std::vector<int>(n)); }
@@ -41,7 +48,7 @@ void expect_sorts(const Make& make) {
     auto keys = noisy_vector(n, n, make);
     const auto view = to_view<Exec>(keys);
     Kokkos::sort(view);
-    std::ranges::stable_sort(keys);
+    sort_stably(keys);
     // Bits, so that the order of -0 and 0 counts.
     EXPECT_TRUE(n == 0 || std::memcmp(to_vector(view).data(), keys.data(), n * sizeof(keys[0])) == 0) << n;
   }
@@ -74,7 +81,7 @@ TEST_EVERY_SPACE(Sort, ByKeyAndByComparatorAreStable) {
 
     const auto view = to_view<Exec>(keys);
     granum::stable_sort(Exec(), view, ByTens());
-    std::ranges::stable_sort(keys, ByTens());
+    sort_stably(keys, ByTens());
     EXPECT_EQ(to_vector(view), keys);
   }
 }

@@ -7,6 +7,7 @@
 
 #include "support/crowd.hpp"
 #include "support/team_shapes.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
@@ -138,8 +139,8 @@ TEST_EVERY_SPACE(Event, OrdersOneInstanceAfterAnother) {
             0);
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
-using Kokkos::Cuda;
+#ifdef TEST_VENDOR
+using Device = Kokkos::DefaultExecutionSpace;
 
 __global__ void add_own(int* total) { Kokkos::atomic_add(total, 1); }
 
@@ -149,48 +150,48 @@ __global__ void hold(const volatile int* released) {
   }
 }
 
-void interleave(const Cuda& exec) {
-  const View<int, Cuda> total(Kokkos::view_alloc("total", exec));
+void interleave(const Device& exec) {
+  const View<int, Device> total(Kokkos::view_alloc("total", exec));
   const auto twice = KOKKOS_LAMBDA(int) { total() *= 2; };
   for (int round = 0; round < 3; ++round) {
     add_own<<<2, 5, 0, exec.cuda_stream()>>>(total.data());
-    Kokkos::parallel_for(RangePolicy<Cuda>(exec, 0, 1), twice);
+    Kokkos::parallel_for(RangePolicy<Device>(exec, 0, 1), twice);
   }
   EXPECT_EQ(test::value_of(total), 140);
 }
 
-TEST(CudaInstances, OwnKernelsInterleaveOnOwnStream) {
+TEST(VendorInstances, OwnKernelsInterleaveOnOwnStream) {
   cudaStream_t stream = nullptr;
   ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
   {
-    const Cuda exec(stream);
+    const Device exec(stream);
     EXPECT_EQ(exec.cuda_stream(), stream);
     EXPECT_EQ(exec.cuda_device(), Kokkos::device_id());
-    EXPECT_EQ(exec.cuda_device_prop().warpSize, 32);
+    EXPECT_GE(exec.cuda_device_prop().warpSize, Kokkos::TeamPolicy<Device>::vector_length_max());
     interleave(exec);
     EXPECT_EQ(exercise(exec, 1, 5), 0);
   }
   EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }
 
-TEST(CudaInstances, AManagedStreamLastsAsLongAsTheLastCopy) {
+TEST(VendorInstances, AManagedStreamLastsAsLongAsTheLastCopy) {
   cudaStream_t stream = nullptr;
   ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
-  Cuda last;
+  Device last;
   {
-    const Cuda first(stream, true);
+    const Device first(stream, true);
     last = first;
   }
   EXPECT_EQ(last.cuda_stream(), stream);
   EXPECT_EQ(exercise(last, 1, 5), 0);
-  last = Cuda();
+  last = Device();
   EXPECT_EQ(cudaGetLastError(), cudaSuccess);
 }
 
-TEST(CudaInstances, ABusyInstanceHoldsUpNoOther) {
-  const auto parts = partition_space(Cuda(), 1, 1);
-  const View<int, Kokkos::CudaHostPinnedSpace> released("released");
-  const View<int*, Cuda> other("other", 10);
+TEST(VendorInstances, ABusyInstanceHoldsUpNoOther) {
+  const auto parts = partition_space(Device(), 1, 1);
+  const View<int, Kokkos::SharedHostPinnedSpace> released("released");
+  const View<int*, Device> other("other", 10);
   hold<<<1, 1, 0, parts[0].cuda_stream()>>>(released.data());
   const granum::Event event(parts[0]);
   Kokkos::deep_copy(parts[1], other, 0);
@@ -201,7 +202,7 @@ TEST(CudaInstances, ABusyInstanceHoldsUpNoOther) {
   EXPECT_TRUE(event.query());
 }
 
-TEST(CudaInstances, AnotherDevicesStream) {
+TEST(VendorInstances, AnotherDevicesStream) {
   if (Kokkos::num_devices() < 2) GTEST_SKIP() << "this needs two GPUs";
   const int own = Kokkos::device_id();
   const int other = (own + 1) % Kokkos::num_devices();
@@ -210,12 +211,12 @@ TEST(CudaInstances, AnotherDevicesStream) {
   ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
   ASSERT_EQ(cudaSetDevice(own), cudaSuccess);
   {
-    const Cuda exec(stream);
+    const Device exec(stream);
     EXPECT_EQ(exec.cuda_device(), other);
     EXPECT_EQ(exercise(exec, 2, 9), 0);
-    const View<int*, Cuda> there(Kokkos::view_alloc("there", exec), 100);
-    const View<int*, Cuda> here("here", 100);
-    const View<int*, Cuda> back("back", 100);
+    const View<int*, Device> there(Kokkos::view_alloc("there", exec), 100);
+    const View<int*, Device> here("here", 100);
+    const View<int*, Device> back("back", 100);
     cudaPointerAttributes attributes{};
     ASSERT_EQ(cudaPointerGetAttributes(&attributes, there.data()), cudaSuccess);
     EXPECT_EQ(attributes.device, other);
@@ -242,10 +243,15 @@ void abort_in_a_loop() {
       1, KOKKOS_LAMBDA(int) { Kokkos::abort("gave up"); });
 }
 
-TEST(CudaDeathTest, FaultsAndWrongSidesAreNamed) {
-  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*cudaError.*compute-sanitizer");
+TEST(VendorDeathTest, FaultsAndWrongSidesAreNamed) {
+#ifdef KOKKOS_ARCH_AMD_GPU
+  // AMD's driver ends the process itself.
+  EXPECT_DEATH(fault_in_a_reduction(), "");
+#else
+  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*Error.*_LAUNCH_BLOCKING");
+#endif
   EXPECT_DEATH(test::die_of(abort_in_a_loop), "gave up");
-  EXPECT_DEATH((View<int*, Cuda>("remote", 1)(0) = 1), "the host reads or writes device View \"remote\"");
+  EXPECT_DEATH((View<int*, Device>("remote", 1)(0) = 1), "the host reads or writes device View \"remote\"");
 }
 #endif
 

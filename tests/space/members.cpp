@@ -1,14 +1,15 @@
 // The traits of spaces, their rarer members, and the topology.
 #include "support/every_space.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
 static_assert(std::is_same_v<Kokkos::is_space<const Kokkos::Serial>::memory_space, Kokkos::HostSpace> &&
               std::is_same_v<Kokkos::is_space<Kokkos::HostSpace>::execution_space, Kokkos::DefaultHostExecutionSpace>);
 static_assert(!Kokkos::is_space<int>() && std::is_void_v<Kokkos::is_space<int>::execution_space>);
-#ifdef KOKKOS_ENABLE_CUDA
-static_assert(std::is_constructible_v<Kokkos::Cuda, cudaStream_t, bool> &&
-              !std::is_convertible_v<cudaStream_t, Kokkos::Cuda>);
+#ifdef TEST_VENDOR
+static_assert(std::is_constructible_v<Kokkos::DefaultExecutionSpace, cudaStream_t, bool> &&
+              !std::is_convertible_v<cudaStream_t, Kokkos::DefaultExecutionSpace>);
 #endif
 
 TEST(SpaceMembers, ScratchGivesEachThreadItsPiece) {

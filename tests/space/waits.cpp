@@ -10,6 +10,7 @@
 
 #include "support/busy.hpp"
 #include "support/team_shapes.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
@@ -157,8 +158,8 @@ TEST_F(GpuWaits, CopiesAndFills) {
   expect("with no instance", everybody, [&](const Gpu&) { Kokkos::deep_copy(twin, device); });
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
-TEST(CudaWaits, AnUploadBehindABusyInstanceHoldsUpNoOther) {
+#ifdef TEST_VENDOR
+TEST(VendorWaits, AnUploadBehindABusyInstanceHoldsUpNoOther) {
   const auto parts = Kokkos::Experimental::partition_space(Gpu(), 1, 1);
   const GpuInts first("first", 1 << 19), second("second", 1 << 19);
   const HostInts host("host", 1 << 19);
@@ -177,7 +178,7 @@ struct Prints {
   KOKKOS_FUNCTION void operator()(int, int& count) const { Kokkos::printf("seen %d\n", ++count); }
 };
 
-TEST(CudaWaitsDeathTest, AKernelsPrintfHasArrivedWhenItsReductionReturns) {
+TEST(VendorWaitsDeathTest, AKernelsPrintfHasArrivedWhenItsReductionReturns) {
   const auto reduce_and_end = [] {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     int count = 0;

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "child.hpp"
+#include "support/vendor.hpp"
 
 namespace {
 
@@ -82,7 +83,7 @@ TEST(Work, AViewThatOutlivesFinalizeIsFreedQuietly) {
   });
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef TEST_VENDOR
 
 template <class Action>
 void expect_no_gpu(const Action& action) {

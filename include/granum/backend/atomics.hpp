@@ -1,7 +1,9 @@
 // The atomic instructions of the side being compiled, under the name `Atomics`.
 #pragma once
 
-#ifdef __CUDACC__
+#if defined(__HIP__)
+#include <granum/backend/hip/atomics.hpp>
+#elif defined(__CUDACC__)
 #include <granum/backend/cuda/atomics.hpp>
 #endif
 #ifndef GRANUM_DEVICE_PASS
@@ -10,17 +12,19 @@
 
 namespace granum::detail {
 
-#ifdef __CUDA_ARCH__
-using Atomics = cuda::Atomics;
-#else
+#if !defined(GRANUM_DEVICE_PASS)
 using Atomics = host::Atomics;
+#elif defined(__HIP__)
+using Atomics = hip::Atomics;
+#else
+using Atomics = cuda::Atomics;
 #endif
 
 // Both passes call this for every type whose atomics may take a lock, so that the back end can set its locks up.
 template <class T>
 KOKKOS_FUNCTION void may_take_lock() {
-#ifdef __CUDACC__
-  cuda::enrol_for_locks<T>();
+#if defined(__CUDACC__) || defined(__HIP__)
+  cuda_hip::enrol_for_locks<T>();
 #endif
 }
 

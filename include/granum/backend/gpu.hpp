@@ -5,11 +5,13 @@
 
 #if defined(KOKKOS_ENABLE_CHECKED)
 #include <granum/backend/checked/primitives.hpp>
-#elif defined(KOKKOS_ENABLE_CUDA)
+#elif defined(KOKKOS_ARCH_AMD_GPU)
+#include <granum/backend/hip/primitives.hpp>
+#elif defined(GRANUM_HAS_GPU)
 #include <granum/backend/cuda/primitives.hpp>
 #endif
-#ifdef KOKKOS_ENABLE_CUDA
-#include <granum/backend/cuda/compat/team_member.hpp>
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#include <granum/backend/cuda_hip/compat/team_member.hpp>
 #endif
 
 #ifdef GRANUM_HAS_GPU

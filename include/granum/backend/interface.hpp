@@ -1,7 +1,8 @@
 // What a GPU back end supplies. Each one checks itself against these concepts in its folder of src/, so programs never
 // compile this header.
 //
-// A back end has a folder here. The headers beside this one choose among those folders:
+// A back end has a folder here, and cuda_hip holds what those two share.
+// The headers beside this one choose among those folders:
 //
 //   compiler.hpp   the macros below, and `Intrinsics`
 //   atomics.hpp    `Atomics`
@@ -29,7 +30,7 @@
 #include <cstdint>
 
 #include <granum/backend/atomics.hpp>
-#include <granum/backend/gpu.hpp>
+#include <granum/backend/lock_step.hpp>
 #include <granum/backend/sort.hpp>
 #include <granum/space/spaces.hpp>
 
@@ -122,9 +123,18 @@ concept KernelEntries = requires {
   { G::template kernel_entry<SomeDriver, SomeFunctor, 0, 0>() } -> std::same_as<const void*>;
 };
 
+// Only a back end whose warps run in lock step supplies these. They take the lanes that are here together.
+template <class G>
+concept ActiveLanes = requires(bool vote, const void* key) {
+  { G::active_ballot(vote) } -> std::same_as<typename G::LaneMask>;
+  // The lanes that pass the same key as the caller.
+  { G::active_match(key) } -> std::same_as<typename G::LaneMask>;
+  { G::lane() } -> std::same_as<unsigned>;
+};
+
 template <class G>
 concept Primitives = ThreadIndices<G> && WarpOperations<G> && BlockOperations<G> && GridOperations<G> &&
-                     IterationMarks<G> && KernelEntries<G>;
+                     IterationMarks<G> && KernelEntries<G> && (!gpu_is_in_lock_step || ActiveLanes<G>);
 
 // These are relaxed unless their name says otherwise. On a GPU their scope is the device.
 template <class A>

@@ -3,7 +3,9 @@
 
 #include <granum/config.hpp>
 
-#if defined(KOKKOS_ENABLE_CUDA) && defined(__CUDACC__)
+#if defined(GRANUM_HAS_GPU) && defined(__HIP__)
+#include <granum/backend/hip/sort.hpp>
+#elif defined(GRANUM_HAS_GPU) && defined(__CUDACC__)
 #include <granum/backend/cuda/sort.hpp>
 #else
 namespace granum::detail {

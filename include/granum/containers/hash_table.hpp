@@ -1,8 +1,7 @@
 // The concurrent hash table behind UnorderedMap. It chains entries within one array of slots.
 #pragma once
 
-#include <granum/atomic/atomics.hpp>
-#include <granum/backend/gpu.hpp>
+#include <granum/backend/lock_step.hpp>
 #include <granum/numerics/bits.hpp>
 #include <granum/view/view.hpp>
 
@@ -88,20 +87,23 @@ struct HashTable {
                                                       const Fill& fill) const {
     const std::uint32_t bucket = bucket_of(hash);
     std::uint32_t* tail = &slots(bucket).head;
-    for (std::uint32_t depth = 0;;) {
+    Position position{no_slot, false, 0};
+    detail::retry([&] {
       const std::uint32_t link = Atomics::load_acquire(tail);
       if (link >= first_link) {
-        Slot& slot = slots(link - first_link);
-        if (matches(slot.key)) return {link - first_link, false, depth};
-        tail = &slot.next;
-        ++depth;
+        position.slot = link - first_link;
+        if (matches(slots(position.slot).key)) return true;
+        tail = &slots(position.slot).next;
+        ++position.depth;
       } else if (link != locked_link && Kokkos::atomic_compare_exchange(tail, link, locked_link) == link) {
-        const std::uint32_t claimed = claim_near(bucket);
-        if (claimed != no_slot) fill(slots(claimed));
-        Atomics::store_release(tail, claimed != no_slot ? claimed + first_link : link);
-        return {claimed, true, depth};
+        position.slot = claim_near(bucket);
+        position.is_new = true;
+        if (position.slot != no_slot) fill(slots(position.slot));
+        Atomics::store_release(tail, position.slot != no_slot ? position.slot + first_link : link);
       }
-    }
+      return position.is_new;
+    });
+    return position;
   }
 
   // Takes the erased entries out of one bucket's chain, and frees their slots.

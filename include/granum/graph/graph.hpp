@@ -40,6 +40,8 @@ class Graph {
   }
   auto cuda_graph() const { return native_graph(); }
   auto cuda_graph_exec() const { return native_graph_exec(); }
+  auto hip_graph() const { return native_graph(); }
+  auto hip_graph_exec() const { return native_graph_exec(); }
 
  private:
   Exec exec_;

@@ -73,6 +73,7 @@ class GraphNodeRef {
   {
     return static_cast<typename Exec::impl_native_graph_node>(lock()->native_node(number_));
   }
+  auto hip_node() const { return cuda_node(); }
 
   template <granum::detail::PolicyArgument Given, class Functor>
   GraphNodeRef then_parallel_for(std::string_view label, Given given, Functor&& functor) const {
@@ -140,6 +141,10 @@ class GraphNodeRef {
     requires(Exec::impl_on_gpu)
   GraphNodeRef cuda_capture(const Exec& exec, Functor&& functor) const {
     return append(Work::Kind::capture, exec, [exec, body = std::forward<Functor>(functor)] { body(exec); });
+  }
+  template <class Functor>
+  GraphNodeRef hip_capture(const Exec& exec, Functor&& functor) const {
+    return cuda_capture(exec, std::forward<Functor>(functor));
   }
 
   template <class... Others>

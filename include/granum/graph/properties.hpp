@@ -13,8 +13,8 @@ namespace adl_barrier {
 template <class Exec>
 struct DeviceHandle {
   friend bool operator==(const DeviceHandle& a, const DeviceHandle& b) {
-    if constexpr (requires { a.impl_exec.cuda_device(); })
-      return a.impl_exec.cuda_device() == b.impl_exec.cuda_device();
+    if constexpr (requires { a.impl_exec.impl_device(); })
+      return a.impl_exec.impl_device() == b.impl_exec.impl_device();
     else
       return true;
   }

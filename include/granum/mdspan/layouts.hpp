@@ -64,6 +64,11 @@ class MappingBase {
   GRANUM_NO_UNIQUE_ADDRESS Extents extents_;
 };
 
+template <class M, bool Left>
+concept DenseInOrder = M::layout_type::impl_left == Left;
+template <class M>
+concept Dense = DenseInOrder<M, true> || DenseInOrder<M, false>;
+
 // The left and right layouts. `Left` says that the first dimension is the contiguous one, and not the last. Unless
 // `Padding` is 0, the length of that dimension in memory is rounded up to a multiple of it.
 template <class Layout, bool Left, std::size_t Padding>
@@ -80,11 +85,6 @@ struct DenseOrder {
       return Left ? n : rank - 1 - n;
     }
 
-    template <class M>
-    static constexpr bool is_dense = requires { M::layout_type::impl_left; };
-    template <class M>
-    static constexpr bool has_opposite_order = requires { requires M::layout_type::impl_left != Left; };
-
    public:
     using layout_type = Layout;
     static constexpr std::size_t padding_value = Padding;
@@ -100,9 +100,9 @@ struct DenseOrder {
       }
     }
     template <StridedMappingFor<Extents> M>
-      requires(rank <= 1 || !has_opposite_order<M>)
+      requires(rank <= 1 || !DenseInOrder<M, !Left>)
     KOKKOS_FUNCTION constexpr explicit(!std::is_convertible_v<typename M::extents_type, Extents> ||
-                                       (rank > 0 && !is_dense<M>)) mapping(const M& other)
+                                       (rank > 0 && !Dense<M>)) mapping(const M& other)
         : mapping(Extents(other.extents())) {
       if constexpr (padded && Padding == Kokkos::dynamic_extent)
         length_ = static_cast<Index>(other.stride(nth_fastest(1)));
@@ -131,7 +131,7 @@ struct DenseOrder {
     }
 
     template <class M>
-      requires(is_dense<M> && M::extents_type::rank() == rank)
+      requires(Dense<M> && M::extents_type::rank() == rank)
     KOKKOS_FUNCTION constexpr bool operator==(const M& other) const noexcept {
       return detail::same_mapping(*this, other);
     }

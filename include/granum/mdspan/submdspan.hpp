@@ -125,10 +125,8 @@ KOKKOS_FUNCTION constexpr auto submdspan_extents(const extents<Index, Static...>
 template <class T, class Extents, class Layout, class Accessor, class... Slices>
 KOKKOS_FUNCTION constexpr auto submdspan(const mdspan<T, Extents, Layout, Accessor>& parent, Slices... slices) {
   const auto sub = submdspan_mapping(parent.mapping(), slices...);
-  using Mapping = decltype(sub.mapping);
-  return mdspan<T, typename Mapping::extents_type, typename Mapping::layout_type, typename Accessor::offset_policy>(
-      parent.accessor().offset(parent.data_handle(), sub.offset), sub.mapping,
-      typename Accessor::offset_policy(parent.accessor()));
+  return Kokkos::mdspan(parent.accessor().offset(parent.data_handle(), sub.offset), sub.mapping,
+                        typename Accessor::offset_policy(parent.accessor()));
 }
 
 }  // namespace Kokkos

@@ -1,6 +1,7 @@
 // UniqueToken: a small number that no other running iteration holds.
 #pragma once
 
+#include <granum/backend/lock_step.hpp>
 #include <granum/parallel/nested.hpp>
 #include <granum/runtime/startup.hpp>
 
@@ -12,6 +13,8 @@ template <class Exec = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTok
 class UniqueToken {
   using Flags = View<int*, typename Exec::memory_space>;
   static constexpr bool global = Scope == UniqueTokenScope::Global;
+  // In lock step a warp must get all its tokens at once. So if they may run out, their count follows the flags.
+  static constexpr bool counts_tokens = Exec::impl_on_gpu && granum::detail::gpu_is_in_lock_step;
 
  public:
   using execution_space = Exec;
@@ -28,7 +31,7 @@ class UniqueToken {
     requires(!global)
       : size_(size) {
     if (size < 1) granum::detail::fail("UniqueToken: the size is %d; ask for 1 or more tokens", size);
-    taken_ = make_flags(exec, size);
+    taken_ = make_flags(exec, size + int{counts_tokens && size < Exec::concurrency()});
   }
 
   KOKKOS_FUNCTION size_type size() const noexcept { return size_; }
@@ -47,6 +50,10 @@ class UniqueToken {
                token, size_);))
       return static_cast<size_type>(token);
     }
+    if (const int lanes = is_counted() ? granum::detail::reserve_for_warp(&taken_(size_), size_) : 1; lanes > size_)
+      granum::detail::fail_anywhere(
+          "UniqueToken: %d threads that run in lock step each need one of its %d tokens; ask for 64 or more", lanes,
+          size_);
     for (token %= size_; Kokkos::atomic_compare_exchange(taken_.data() + token, 0, 1) != 0;)
       token = (token + 1) % size_;
     memory_fence();
@@ -59,9 +66,12 @@ class UniqueToken {
     if constexpr (granum::detail::is_checked) granum::detail::checked::note_returned(taken_.data() + token);
     memory_fence();
     Kokkos::atomic_store(taken_.data() + token, 0);
+    if (is_counted()) Kokkos::atomic_dec(&taken_(size_));
   }
 
  private:
+  KOKKOS_FUNCTION bool is_counted() const { return counts_tokens && taken_.extent_int(0) > size_; }
+
   static Flags make_flags(const Exec& exec, size_type size) {
     const Flags flags(Kokkos::view_alloc(exec, "Kokkos::UniqueToken::flags"), size);
     exec.fence("Kokkos::UniqueToken: the flags are ready for any instance");

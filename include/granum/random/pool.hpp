@@ -1,7 +1,7 @@
 // Pools of generator states, from which each running iteration borrows one.
 #pragma once
 
-#include <granum/atomic/atomics.hpp>
+#include <granum/backend/lock_step.hpp>
 #include <granum/parallel/for.hpp>
 #include <granum/random/engines.hpp>
 #include <granum/random/rand.hpp>
@@ -58,7 +58,8 @@ class RandomPool {
   RandomPool(const execution_space& exec, std::uint64_t seed) : RandomPool(exec, seed, default_count()) {}
   RandomPool(const execution_space& exec, std::uint64_t seed, std::uint64_t count) : RandomPool(exec, seed, 0, count) {}
   RandomPool(const execution_space& exec, std::uint64_t seed, std::uint64_t first_stream, std::uint64_t count)
-      : count_(static_cast<unsigned>(count)), slots_(on_gpu || count > default_count() ? count_ : default_count()) {
+      : count_(static_cast<unsigned>(count)),
+        slots_(threads_may_wait || count > default_count() ? count_ : default_count()) {
     if (count == 0 || count > Kokkos::finite_max_v<int>)
       raise("a random pool cannot have %zu states; ask for 1 to 2^31 - 1, or give only the seed", std::size_t{count});
     words_ = Words(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "Kokkos::Random::states"), slots_ * pitch);
@@ -123,6 +124,8 @@ class RandomPool {
  private:
   using Words = Kokkos::View<std::uint64_t*, device_type>;
   static constexpr bool on_gpu = execution_space::impl_on_gpu;
+  // In lock step a lane could wait for ever, so there every thread has a slot to find.
+  static constexpr bool threads_may_wait = on_gpu && !gpu_is_in_lock_step;
   // A state of one word is never 0, so exchanging it for 0 locks it and needs no fence. A longer state is followed by a
   // lock word.
   static constexpr bool state_is_lock = Engine::words == 1;
@@ -134,11 +137,11 @@ class RandomPool {
 
   // On a GPU the same word of neighbouring slots is adjacent in memory, so that accesses coalesce.
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t& word(std::size_t slot, std::size_t w) const {
-    return words_(on_gpu ? w * count_ + slot : slot * pitch + w);
+    return words_(on_gpu ? w * slots_ + slot : slot * pitch + w);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Generator lock_next_free(unsigned slot) const {
-    for (;; slot = slot + 1 < count_ ? slot + 1 : 0) {
+    for (;; slot = slot + 1 < slots_ ? slot + 1 : 0) {
       if constexpr (state_is_lock) {
         const std::uint64_t state = Kokkos::atomic_exchange(&word(slot, 0), std::uint64_t{0});
         if (state != 0) return {Engine{{state}}, slot};
@@ -157,7 +160,7 @@ class RandomPool {
 
   Words words_;
   unsigned count_ = 0;  // the number of states that the program asked for
-  unsigned slots_ = 0;  // more than `count_` if the host has more threads than that
+  unsigned slots_ = 0;  // more than `count_` if there are more threads than that, and they may not wait
 };
 
 }  // namespace adl_barrier

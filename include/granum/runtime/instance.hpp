@@ -10,7 +10,7 @@
 namespace granum::detail {
 
 // The values are those of Kokkos::Tools::Experimental::DeviceType.
-enum class Backend : std::uint8_t { serial = 0, openmp = 1, gpu = 2, threads = 6 };
+enum class Backend : std::uint8_t { serial = 0, openmp = 1, gpu = GRANUM_GPU_TOOL_ID, threads = 6 };
 
 #if defined(KOKKOS_ENABLE_OPENMP)
 inline constexpr Backend default_host_backend = Backend::openmp;

@@ -3,7 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#ifdef KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE
+#if defined(KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE) || defined(KOKKOS_ENABLE_HIP_RELOCATABLE_DEVICE_CODE)
 KOKKOS_RELOCATABLE_FUNCTION long square(long i);
 #else
 KOKKOS_INLINE_FUNCTION long square(long i) { return i * i; }

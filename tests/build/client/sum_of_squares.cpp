@@ -3,8 +3,8 @@
 
 #include "squares.hpp"
 
-#if defined(KOKKOS_ENABLE_CUDA) != defined(__NVCC__)
-#error "nvcc compiles the files of a target that links Kokkos exactly when CUDA is on"
+#if (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)) != (defined(__CUDACC__) || defined(__HIP__))
+#error "a GPU compiler gets the files of a target that links Kokkos exactly when a GPU back end is on"
 #endif
 #if defined(KOKKOS_ENABLE_OPENMP) && !defined(_OPENMP)
 #error "the OpenMP flag is missing"

@@ -16,15 +16,15 @@ struct KernelEntry {
   unsigned max_threads;  // 0 for no bound
 };
 
-void shuffle(std::uint32_t mask, std::uint32_t* words, unsigned count, unsigned source) noexcept;
+void shuffle(std::uint64_t mask, std::uint32_t* words, unsigned count, unsigned source) noexcept;
 // `number` counts the cells of the box, axis 0 fastest.
 void begin_cell(std::uint64_t number, const gpu::Axis* axes, int rank, bool first_fastest) noexcept;
 
 struct Primitives {
-  using LaneMask = std::uint32_t;
-  static constexpr unsigned warp_width = 32;
+  static constexpr unsigned warp_width = GRANUM_NARROWEST_WARP;
+  using LaneMask = std::conditional_t<warp_width == 64, std::uint64_t, std::uint32_t>;
   static constexpr unsigned exchange_words = 256;
-  static constexpr std::size_t max_argument_bytes = 32764;
+  static constexpr std::size_t max_argument_bytes = warp_width == 64 ? 3840 : 32764;
 
   [[gnu::const]] static unsigned thread_x() noexcept;
   [[gnu::const]] static unsigned thread_y() noexcept;
@@ -44,7 +44,10 @@ struct Primitives {
     checked::shuffle(mask, words, Count, source);
   }
   static LaneMask ballot(LaneMask mask, bool vote) noexcept;
-  static unsigned highest_bit(LaneMask bits) { return 31 - __builtin_clz(bits); }
+  static unsigned highest_bit(LaneMask bits) { return 63 - __builtin_clzll(bits); }
+  static unsigned lane() { return hardware_thread() % warp_width; }
+  static LaneMask active_ballot(bool vote) noexcept;
+  static LaneMask active_match(const void* key) noexcept;
 
   // One thread runs at a time, so these need no care.
   static void fence_device() {}

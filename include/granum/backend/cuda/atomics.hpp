@@ -1,15 +1,17 @@
 // The atomic instructions of CUDA, for the device pass. backend/interface.hpp says what each one does.
 #pragma once
 
-#include <granum/atomic/common.hpp>
-#include <granum/backend/cuda/locks.hpp>
-#include <granum/base/failure.hpp>
+#include <granum/backend/cuda_hip/atomics.hpp>
 
 #ifdef __CUDA_ARCH__
 namespace granum::detail::cuda {
 
 struct Atomics {
+#ifdef __NVCC__
   static constexpr bool has_wide_word = __CUDA_ARCH__ >= 900;
+#else
+  static constexpr bool has_wide_word = false;
+#endif
 
   template <class W>
   __device__ static W load(const W* word) {
@@ -34,12 +36,20 @@ struct Atomics {
 
   template <class W>
   __device__ static W load_acquire(const W* word) {
-    return __nv_atomic_load_n(const_cast<W*>(word), __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
+    W seen;
+    if constexpr (sizeof(W) == 8)
+      asm volatile("ld.acquire.gpu.b64 %0, [%1];" : "=l"(seen) : "l"(word) : "memory");
+    else
+      asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(seen) : "l"(word) : "memory");
+    return seen;
   }
 
   template <class W>
   __device__ static void store_release(W* word, W value) {
-    __nv_atomic_store_n(word, value, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
+    if constexpr (sizeof(W) == 8)
+      asm volatile("st.release.gpu.b64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+    else
+      asm volatile("st.release.gpu.b32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
   }
 
   template <class W>
@@ -67,12 +77,7 @@ struct Atomics {
   }
 
   template <AtomicOp op, class T>
-  static constexpr bool has_instruction =
-      (sizeof(T) == 4 || sizeof(T) == 8) &&
-      (op == AtomicOp::add || op == AtomicOp::sub
-           ? std::is_arithmetic_v<T>
-           : std::is_integral_v<T> && (op == AtomicOp::min || op == AtomicOp::max || op == AtomicOp::bit_and ||
-                                       op == AtomicOp::bit_or || op == AtomicOp::bit_xor));
+  static constexpr bool has_instruction = cuda_hip::has_instruction<op, T>;
 
   // Where the result is unused, the compiler emits RED, which does not wait for memory.
   template <AtomicOp op, class T>
@@ -107,13 +112,7 @@ struct Atomics {
   __device__ static T with_lock(const T* address, const Action& action) {
     // A longer sleep eases the traffic on a contended lock and leaves it idle for longer.
     constexpr unsigned longest_sleep_ns = 16384;
-    unsigned* const locks = device_locks<T>();
-    if (!locks) Kokkos::abort("an atomic operation needs a lock, but Kokkos is not initialized on this device");
-
-    std::uint64_t key = reinterpret_cast<std::uintptr_t>(address);
-    // Every block sees its shared memory at the same addresses.
-    if (__isShared(address)) key += std::uint64_t(blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z)) << 20;
-    unsigned* const lock = locks + lock_index(key, device_lock_bits);
+    unsigned* const lock = cuda_hip::lock_for(address);
 
     // Since Volta the lanes of a warp make progress on their own, so a waiting lane cannot stall the holder.
     for (unsigned sleep_ns = 32; atomicExch(lock, 1u) != 0;) {

@@ -4,6 +4,11 @@
 // Programs test its CUDA_VERSION without including it, and would silently take their oldest branch.
 #include <cuda.h>
 
+// HIP's NVIDIA platform.
+#ifdef KOKKOS_ENABLE_HIP
+#include <hip/hip_runtime.h>
+#endif
+
 #define KOKKOS_ENABLE_PRAGMA_UNROLL 1
 
 #define GRANUM_HOST __host__
@@ -20,16 +25,8 @@
 #define GRANUM_IS_DEVICE_LAMBDA(Functor) __nv_is_extended_device_lambda_closure_type(Functor)
 #define GRANUM_BEGIN_LONG_DOUBLE _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20208")
 #define GRANUM_END_LONG_DOUBLE _Pragma("nv_diagnostic pop")
-#else
-#define GRANUM_ALLOW_HOST_CALLS
-#define GRANUM_IS_DEVICE_LAMBDA(Functor) false
-#define GRANUM_BEGIN_LONG_DOUBLE
-#define GRANUM_END_LONG_DOUBLE
-#endif
-
 // nvcc does not pass g++'s pragma on.
-#if defined(KOKKOS_ENABLE_AGGRESSIVE_VECTORIZATION) && defined(__clang__)
-#define GRANUM_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
-#else
+#ifndef __clang__
 #define GRANUM_INDEPENDENT_ITERATIONS
+#endif
 #endif

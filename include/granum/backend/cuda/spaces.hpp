@@ -51,6 +51,9 @@ class Cuda
   cudaStream_t cuda_stream() const;
   int cuda_device() const;
   const cudaDeviceProp& cuda_device_prop() const;
+
+  cudaStream_t impl_stream() const { return cuda_stream(); }
+  int impl_device() const { return cuda_device(); }
 };
 
 }  // namespace Kokkos

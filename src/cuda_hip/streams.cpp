@@ -1,13 +1,15 @@
-// The part of gpu/vendor.hpp that queues, orders and waits for work on streams, in terms of the CUDA runtime.
-#include "cuda/errors.hpp"
-#include "cuda/handles.hpp"
-#include "gpu/vendor.hpp"
+// The part of gpu/vendor.hpp that queues, orders and waits for work on streams.
+#include <mutex>
+#include <vector>
+
+#include "cuda_hip/errors.hpp"
+#include "cuda_hip/handles.hpp"
 
 namespace granum::detail::gpu::vendor {
 
-using cuda::check;
-using cuda::is_answer;
-using cuda::native;
+using cuda_hip::check;
+using cuda_hip::is_answer;
+using cuda_hip::native;
 
 // The stream is a blocking one, so that a program's own calls on the default stream stay in order with ours.
 Stream create_stream() {
@@ -21,7 +23,7 @@ void wait_for_stream(Stream stream, std::string_view label) {
 }
 
 void destroy_stream(int device, Stream stream) noexcept {
-  cuda::clean_up(device, "destroying a stream", [&] { return cudaStreamDestroy(native(stream)); });
+  cuda_hip::clean_up(device, "destroying a stream", [&] { return cudaStreamDestroy(native(stream)); });
 }
 
 void wait_for_device(std::string_view label) { check(cudaDeviceSynchronize(), "waiting for", label); }
@@ -34,7 +36,9 @@ std::uint64_t capture_of(Stream stream) {
   return status == cudaStreamCaptureStatusActive ? id + 1 : 0;
 }
 
-// CUDA passes a user object on to every clone and instantiation of its graph, and to launches that are in flight.
+// The runtime passes a user object on to every clone and instantiation of its graph, and to launches in flight. ROCm
+// has those from 5.3 on.
+#if defined(KOKKOS_ENABLE_CUDA) || HIP_VERSION >= 50300000
 void keep_with_capture(Stream stream, std::shared_ptr<void> object) {
   constexpr const char* action = "giving a capture its working memory";
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
@@ -46,9 +50,17 @@ void keep_with_capture(Stream stream, std::shared_ptr<void> object) {
   check(cudaUserObjectCreate(&owner, held.get(), drop, 1, cudaUserObjectNoDestructorSync), action);
   static_cast<void>(held.release());
   const cudaError_t result = cudaGraphRetainUserObject(graph, owner, 1, cudaGraphUserObjectMove);
-  if (result != cudaSuccess) cudaUserObjectRelease(owner);
+  if (result != cudaSuccess) cudaUserObjectRelease(owner, 1);
   check(result, action);
 }
+#else
+void keep_with_capture(Stream, std::shared_ptr<void> object) {
+  static std::mutex mutex;
+  static auto& kept = *new std::vector<std::shared_ptr<void>>;
+  const std::lock_guard lock(mutex);
+  kept.push_back(std::move(object));
+}
+#endif
 
 BesideCaptures::BesideCaptures() {
   cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
@@ -58,7 +70,7 @@ BesideCaptures::BesideCaptures() {
 
 BesideCaptures::~BesideCaptures() {
   auto mode = static_cast<cudaStreamCaptureMode>(mode_);
-  cuda::tolerate(cudaThreadExchangeStreamCaptureMode(&mode), "returning to a capture");
+  cuda_hip::tolerate(cudaThreadExchangeStreamCaptureMode(&mode), "returning to a capture");
 }
 
 Event create_event() {
@@ -68,7 +80,7 @@ Event create_event() {
 }
 
 void destroy_event(int device, Event event) noexcept {
-  cuda::clean_up(device, "destroying an event", [&] { return cudaEventDestroy(native(event)); });
+  cuda_hip::clean_up(device, "destroying an event", [&] { return cudaEventDestroy(native(event)); });
 }
 
 void record(Event event, Stream stream) { check(cudaEventRecord(native(event), native(stream)), "recording an event"); }
@@ -82,7 +94,7 @@ bool has_happened(Event event) {
 void wait_for_event(Event event) { check(cudaEventSynchronize(native(event)), "waiting for an event"); }
 
 void make_stream_wait(Stream stream, Event event) {
-  check(cudaStreamWaitEvent(native(stream), native(event)), "ordering after an event");
+  check(cudaStreamWaitEvent(native(stream), native(event), 0), "ordering after an event");
 }
 
 void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
@@ -97,8 +109,7 @@ KernelLimits prepare_kernel(const void* kernel, const DeviceLimits& device, std:
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading kernel", label);
   const auto dynamic_shared = static_cast<int>(device.shared_per_block - attributes.sharedSizeBytes);
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_shared), "loading kernel",
-        label);
+  check(cuda_hip::allow_shared_memory(kernel, dynamic_shared), "loading kernel", label);
   return {attributes.maxThreadsPerBlock, attributes.numRegs, attributes.sharedSizeBytes};
 }
 

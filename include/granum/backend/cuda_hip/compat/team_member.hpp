@@ -1,7 +1,7 @@
-// Impl::CudaTeamMember, for which EKAT's tridiagonal solvers have overloads.
+// Impl::CudaTeamMember and HIPTeamMember, for which EKAT's tridiagonal solvers have overloads.
 #pragma once
 
-#include <granum/backend/cuda/spaces.hpp>
+#include <granum/backend/spaces.hpp>
 
 namespace granum::detail::gpu::adl_barrier {
 
@@ -12,6 +12,10 @@ class Member;
 
 namespace Kokkos::Impl {
 
+#ifdef KOKKOS_ENABLE_HIP
+using HIPTeamMember = granum::detail::gpu::adl_barrier::Member<HIP>;
+#else
 using CudaTeamMember = granum::detail::gpu::adl_barrier::Member<Cuda>;
+#endif
 
 }  // namespace Kokkos::Impl

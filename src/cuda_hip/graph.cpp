@@ -1,45 +1,45 @@
-// A GraphState that builds a CUDA graph node by node.
+// A GraphState that builds one of the runtime's graphs node by node.
 #include "gpu/graph.hpp"
 
 #include <algorithm>
 #include <list>
 
-#include <granum/backend/cuda/spaces.hpp>
 #include <granum/runtime/startup.hpp>
 
-#include "cuda/errors.hpp"
-#include "cuda/handles.hpp"
+#include "cuda_hip/errors.hpp"
+#include "cuda_hip/handles.hpp"
 #include "gpu/device.hpp"
 
 namespace granum::detail::gpu {
 namespace {
 
-// A host node must not call CUDA. So it runs as a host kernel, in which freeing a host View does not wait for the GPU.
+// A host node must not call the runtime. So it runs as a host kernel, in which freeing a View does not wait for the
+// GPU.
 void run_host_node(void* work) {
   const Worker before = std::exchange(this_worker, {.in_kernel = true, .in_serial_kernel = true});
   static_cast<GraphWork*>(work)->run();
   this_worker = before;
 }
 
-class CudaGraph final : public GraphState {
+class NativeGraph final : public GraphState {
  public:
-  explicit CudaGraph(const Reference& instance)
+  explicit NativeGraph(const Reference& instance)
       : instance_(instance), device_(instance_of({{Backend::gpu, instance.get()}, "Kokkos::Graph"}).device) {
     const OnDevice scope(device_);
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphCreate(&graph_, 0));
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddEmptyNode(nodes_.data(), graph_, nullptr, 0));
+    GRANUM_CHECK_CALL(cudaGraphCreate(&graph_, 0));
+    GRANUM_CHECK_CALL(cudaGraphAddEmptyNode(nodes_.data(), graph_, nullptr, 0));
   }
 
   // Kokkos waits for the graph's instance here. If the graph was submitted to another instance, its host functions and
   // captured objects must last until that has finished too. The kernels' working memory lasts that long anyway.
-  ~CudaGraph() override {
-    cuda::clean_up(device_, "destroying a graph", [&] {
+  ~NativeGraph() override {
+    cuda_hip::clean_up(device_, "destroying a graph", [&] {
       if (Kokkos::is_initialized()) gpu::fence({Backend::gpu, instance_.get()}, "Kokkos::Graph");
       if (finished_ != nullptr) {
-        cuda::tolerate(cudaEventSynchronize(finished_), "waiting for a graph");
-        cuda::tolerate(cudaEventDestroy(finished_), "destroying an event");
+        cuda_hip::tolerate(cudaEventSynchronize(finished_), "waiting for a graph");
+        cuda_hip::tolerate(cudaEventDestroy(finished_), "destroying an event");
       }
-      if (executable_ != nullptr) cuda::tolerate(cudaGraphExecDestroy(executable_), "destroying a graph");
+      if (executable_ != nullptr) cuda_hip::tolerate(cudaGraphExecDestroy(executable_), "destroying a graph");
       return cudaGraphDestroy(graph_);
     });
   }
@@ -54,7 +54,7 @@ class CudaGraph final : public GraphState {
   void added(const std::vector<int>& predecessors, GraphWork& work) override {
     const OnDevice scope(device_);
     if (nodes_.size() == nodes_.capacity()) nodes_.reserve(2 * nodes_.size() + 1);
-    // CUDA refuses a dependency that is listed twice.
+    // The runtime refuses a dependency that is listed twice.
     Nodes before;
     for (const int number : predecessors)
       if (std::ranges::find(before, nodes_[number]) == before.end()) before.push_back(nodes_[number]);
@@ -64,9 +64,9 @@ class CudaGraph final : public GraphState {
     if (work.kind == GraphWork::Kind::capture) node = add_capture(before, work);
     if (work.kind == GraphWork::Kind::host) {
       const cudaHostNodeParams call{run_host_node, &work};
-      KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddHostNode(&node, graph_, before.data(), before.size(), &call));
+      GRANUM_CHECK_CALL(cudaGraphAddHostNode(&node, graph_, before.data(), before.size(), &call));
     }
-    if (node == nullptr) KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddEmptyNode(&node, graph_, before.data(), before.size()));
+    if (node == nullptr) GRANUM_CHECK_CALL(cudaGraphAddEmptyNode(&node, graph_, before.data(), before.size()));
     must_outlive_submits_ |= work.kind == GraphWork::Kind::host || work.kind == GraphWork::Kind::capture;
     nodes_.push_back(node);
   }
@@ -82,10 +82,14 @@ class CudaGraph final : public GraphState {
     cudaGraphNode_t node = nullptr;
     const Recording recording(workspace, [&](const KernelLaunch& launch) {
       const LaunchShape& shape = launch.shape;
-      const cudaKernelNodeParams kernel{
-          const_cast<void*>(launch.kernel),          shape.blocks,     {shape.threads_x, shape.threads_y},
-          static_cast<unsigned>(shape.shared_bytes), launch.arguments, nullptr};
-      KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddKernelNode(&node, graph_, before.data(), before.size(), &kernel));
+      // The two runtimes order these fields differently.
+      cudaKernelNodeParams kernel{};
+      kernel.func = const_cast<void*>(launch.kernel);
+      kernel.gridDim = dim3(shape.blocks);
+      kernel.blockDim = dim3(shape.threads_x, shape.threads_y);
+      kernel.sharedMemBytes = static_cast<unsigned>(shape.shared_bytes);
+      kernel.kernelParams = launch.arguments;
+      GRANUM_CHECK_CALL(cudaGraphAddKernelNode(&node, graph_, before.data(), before.size(), &kernel));
     });
     work.run();
     vendor::wait_for_stream(setup.get(), "Kokkos::Graph");
@@ -93,36 +97,37 @@ class CudaGraph final : public GraphState {
   }
 
   cudaGraphNode_t add_capture(const Nodes& before, const GraphWork& work) {
-    const Instance& instance = instance_of({{Backend::gpu, work.instance.get()}, "cuda_capture"});
+    const Instance& instance = instance_of({{Backend::gpu, work.instance.get()}, "Kokkos::Graph"});
     const OnDevice scope(instance.device);
     // In this mode, freeing a View that the capture may point to is an error.
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaStreamBeginCapture(cuda::native(instance.stream), cudaStreamCaptureModeThreadLocal));
+    GRANUM_CHECK_CALL(cudaStreamBeginCapture(cuda_hip::native(instance.stream), cudaStreamCaptureModeThreadLocal));
     cudaGraph_t captured = nullptr;
     try {
       work.run();
     } catch (...) {
-      if (cudaStreamEndCapture(cuda::native(instance.stream), &captured) == cudaSuccess) cudaGraphDestroy(captured);
+      if (cudaStreamEndCapture(cuda_hip::native(instance.stream), &captured) == cudaSuccess) cudaGraphDestroy(captured);
       cudaGetLastError();
       throw;
     }
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaStreamEndCapture(cuda::native(instance.stream), &captured));
-    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> owner(captured, cudaGraphDestroy);
+    GRANUM_CHECK_CALL(cudaStreamEndCapture(cuda_hip::native(instance.stream), &captured));
+    const std::unique_ptr<std::remove_pointer_t<cudaGraph_t>, decltype(&cudaGraphDestroy)> owner(captured,
+                                                                                                 cudaGraphDestroy);
     cudaGraphNode_t node = nullptr;
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphAddChildGraphNode(&node, graph_, before.data(), before.size(), captured));
+    GRANUM_CHECK_CALL(cudaGraphAddChildGraphNode(&node, graph_, before.data(), before.size(), captured));
     return node;
   }
 
   void prepare() override {
     const OnDevice scope(device_);
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphInstantiate(&executable_, graph_, 0));
-    if (must_outlive_submits_) KOKKOS_IMPL_CUDA_SAFE_CALL(cudaEventCreateWithFlags(&finished_, cudaEventDisableTiming));
+    GRANUM_CHECK_CALL(cudaGraphInstantiateWithFlags(&executable_, graph_, 0));
+    if (must_outlive_submits_) GRANUM_CHECK_CALL(cudaEventCreateWithFlags(&finished_, cudaEventDisableTiming));
   }
 
   void launch(InstanceHandle handle) override {
     const Instance& instance = instance_of({handle, "Kokkos::Graph::submit"});
     const OnDevice scope(instance.device);
-    KOKKOS_IMPL_CUDA_SAFE_CALL(cudaGraphLaunch(executable_, cuda::native(instance.stream)));
-    if (finished_ != nullptr) KOKKOS_IMPL_CUDA_SAFE_CALL(cudaEventRecord(finished_, cuda::native(instance.stream)));
+    GRANUM_CHECK_CALL(cudaGraphLaunch(executable_, cuda_hip::native(instance.stream)));
+    if (finished_ != nullptr) GRANUM_CHECK_CALL(cudaEventRecord(finished_, cuda_hip::native(instance.stream)));
   }
 
   Reference instance_;
@@ -137,6 +142,6 @@ class CudaGraph final : public GraphState {
 
 }  // namespace
 
-std::shared_ptr<GraphState> make_graph(const Reference& instance) { return std::make_shared<CudaGraph>(instance); }
+std::shared_ptr<GraphState> make_graph(const Reference& instance) { return std::make_shared<NativeGraph>(instance); }
 
 }  // namespace granum::detail::gpu

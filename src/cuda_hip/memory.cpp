@@ -1,13 +1,13 @@
-// The part of gpu/vendor.hpp that allocates, frees and identifies memory, in terms of the CUDA runtime.
-#include "cuda/memory.hpp"
+// The part of gpu/vendor.hpp that allocates and frees memory.
+#include "cuda_hip/memory.hpp"
 
 #include <atomic>
 #include <utility>
 
-#include "cuda/errors.hpp"
+#include "cuda_hip/errors.hpp"
 #include "gpu/device.hpp"
 
-namespace granum::detail::cuda {
+namespace granum::detail::cuda_hip {
 namespace {
 
 // A block that goes to the cache is not freed, so `token` is freed instead, for the same wait. `anchor` stays allocated
@@ -20,12 +20,6 @@ FreeToken free_tokens[gpu::max_devices];
 
 // Returns null if there is no room.
 void* new_token() { return gpu::vendor::allocate(MemoryKind::device, 1); }
-
-cudaPointerAttributes attributes_of(const void* data) {
-  cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, data), "looking up an address");
-  return attributes;
-}
 
 }  // namespace
 
@@ -41,17 +35,17 @@ void release_free_tokens() noexcept {
       if (block != nullptr) gpu::vendor::free({MemoryKind::device, device}, block);
 }
 
-}  // namespace granum::detail::cuda
+}  // namespace granum::detail::cuda_hip
 
 namespace granum::detail::gpu::vendor {
 
-using cuda::check;
-using cuda::is_answer;
+using cuda_hip::check;
+using cuda_hip::is_answer;
 
 void* allocate(MemoryKind kind, std::size_t bytes) {
   void* data = nullptr;
   const cudaError_t result = kind == MemoryKind::device    ? cudaMalloc(&data, bytes)
-                             : kind == MemoryKind::managed ? cudaMallocManaged(&data, bytes)
+                             : kind == MemoryKind::managed ? cudaMallocManaged(&data, bytes, cudaMemAttachGlobal)
                                                            : cudaHostAlloc(&data, bytes, cudaHostAllocPortable);
   if (is_answer(result, cudaErrorMemoryAllocation)) return nullptr;
   check(result, "allocating");
@@ -59,18 +53,18 @@ void* allocate(MemoryKind kind, std::size_t bytes) {
 }
 
 void free(Place place, void* data) noexcept {
-  cuda::clean_up(place.device, "freeing memory",
-                 [&] { return place.kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data); });
+  cuda_hip::clean_up(place.device, "freeing memory",
+                     [&] { return place.kind == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data); });
 }
 
 void wait_as_freeing() {
-  std::atomic<void*>& kept = cuda::free_tokens[current_device()].token;
+  std::atomic<void*>& kept = cuda_hip::free_tokens[current_device()].token;
   void* token = kept.exchange(nullptr);
-  if (token == nullptr) token = cuda::new_token();
+  if (token == nullptr) token = cuda_hip::new_token();
   if (token == nullptr) return wait_for_device("freeing memory");
   check(cudaFree(token), "freeing memory");
   // Another thread may have put one back meanwhile.
-  if (void* const surplus = kept.exchange(cuda::new_token())) check(cudaFree(surplus), "freeing memory");
+  if (void* const surplus = kept.exchange(cuda_hip::new_token())) check(cudaFree(surplus), "freeing memory");
 }
 
 std::size_t free_bytes() {
@@ -79,12 +73,5 @@ std::size_t free_bytes() {
   check(cudaMemGetInfo(&available, &total), "asking for free memory");
   return available;
 }
-
-int device_holding(const void* data) {
-  const cudaPointerAttributes attributes = cuda::attributes_of(data);
-  return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged ? attributes.device : -1;
-}
-
-bool is_pageable(const void* data) { return cuda::attributes_of(data).type == cudaMemoryTypeUnregistered; }
 
 }  // namespace granum::detail::gpu::vendor

@@ -1,14 +1,11 @@
-// The profiler's GPU clock, built on CUDA events, and its labels for Nsight. It does not check for CUDA errors, so the
-// program meets them where it would without the profiler.
-#include <cuda_runtime_api.h>
-#include <nvtx3/nvToolsExt.h>
-
+// The profiler's GPU clock, built on events. It does not check for the runtime's errors, so the program meets them
+// where it would without the profiler.
 #include <algorithm>
 #include <list>
 #include <map>
 
-#include "cuda/errors.hpp"
-#include "cuda/handles.hpp"
+#include "cuda_hip/errors.hpp"
+#include "cuda_hip/handles.hpp"
 #include "gpu/device.hpp"
 #include "profile/gpu_clock.hpp"
 
@@ -42,7 +39,7 @@ class DeviceClock {
     own.push_back(std::move(queued));
     std::vector<Span> done;
     for (auto& [instance, queue] : queues_)
-      for (; !queue.empty() && !cuda::is_answer(cudaEventQuery(queue.front().end), cudaErrorNotReady);
+      for (; !queue.empty() && !cuda_hip::is_answer(cudaEventQuery(queue.front().end), cudaErrorNotReady);
            queue.pop_front())
         done.push_back(read(queue.front()));
     std::erase_if(queues_, [](const auto& entry) { return entry.second.empty(); });
@@ -96,18 +93,15 @@ std::map<int, DeviceClock>& clocks() {
 
 }  // namespace
 
-void push_label(const char* label) { nvtxRangePushA(label); }
-void pop_label() { nvtxRangePop(); }
-
 Mark* start(InstanceHandle handle) {
   const gpu::Instance& instance = gpu::instance_of({handle, "GRANUM_PROFILE"});
   const gpu::OnDevice scope(instance.device);
   // Querying a captured event would end the program's capture.
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  if (cudaStreamIsCapturing(cuda::native(instance.stream), &capture) != cudaSuccess ||
+  if (cudaStreamIsCapturing(cuda_hip::native(instance.stream), &capture) != cudaSuccess ||
       capture != cudaStreamCaptureStatusNone)
     return nullptr;
-  return reinterpret_cast<Mark*>(clocks()[instance.device].record(cuda::native(instance.stream)));
+  return reinterpret_cast<Mark*>(clocks()[instance.device].record(cuda_hip::native(instance.stream)));
 }
 
 std::vector<Span> stop(InstanceHandle handle, Mark* started, Span span) {
@@ -116,7 +110,7 @@ std::vector<Span> stop(InstanceHandle handle, Mark* started, Span span) {
   const gpu::vendor::BesideCaptures allowed;
   DeviceClock& clock = clocks()[instance.device];
   return clock.add(
-      {std::move(span), reinterpret_cast<cudaEvent_t>(started), clock.record(cuda::native(instance.stream))});
+      {std::move(span), reinterpret_cast<cudaEvent_t>(started), clock.record(cuda_hip::native(instance.stream))});
 }
 
 std::vector<Span> finish() {

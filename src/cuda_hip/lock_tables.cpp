@@ -1,16 +1,14 @@
 // The lock tables behind a GPU's atomics on large or misaligned values.
-#include <cuda_runtime_api.h>
-
 #include <mutex>
 #include <vector>
 
-#include <granum/backend/cuda/locks.hpp>
+#include <granum/backend/cuda_hip/locks.hpp>
 #include <granum/base/failure.hpp>
 #include <granum/runtime/gpu.hpp>
 
-#include "gpu/vendor.hpp"
+#include "cuda_hip/platform.hpp"
 
-namespace granum::detail::cuda {
+namespace granum::detail::cuda_hip {
 namespace {
 
 struct DeviceTable {
@@ -93,4 +91,4 @@ void release_atomic_locks() noexcept {
   registry().tables.clear();
 }
 
-}  // namespace granum::detail::cuda
+}  // namespace granum::detail::cuda_hip

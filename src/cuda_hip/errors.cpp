@@ -1,17 +1,19 @@
-// Turns the results of CUDA calls into errors and warnings.
-#include "cuda/errors.hpp"
+// Turns the results of the runtime's calls into errors and warnings.
+#include "cuda_hip/errors.hpp"
 
 #include <granum/base/failure.hpp>
 #include <granum/runtime/gpu.hpp>
 
-namespace granum::detail::cuda {
+namespace granum::detail::cuda_hip {
 namespace {
 
 const char* remedy(cudaError_t error) {
   switch (error) {
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
+#ifdef KOKKOS_ENABLE_CUDA
     case cudaErrorUnsupportedPtxVersion:
+#endif
       return "build for this GPU with the matching Kokkos_ARCH option";
     case cudaErrorMemoryAllocation:
       return "free some GPU memory";
@@ -23,14 +25,8 @@ const char* remedy(cudaError_t error) {
     case cudaErrorStreamCaptureImplicit:
       return "while a stream is being captured, make and drop no View, and wait for nothing";
     default:
-      return "an earlier kernel may be the cause: CUDA_LAUNCH_BLOCKING=1 names it, and compute-sanitizer the line";
+      return how_to_find_a_fault;
   }
-}
-
-// After one of these, every CUDA call fails until the process ends.
-bool is_kernel_fault(cudaError_t error) {
-  return error == cudaErrorIllegalAddress || error == cudaErrorAssert ||
-         (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
 }
 
 template <class Call>
@@ -57,6 +53,12 @@ void check(cudaError_t error, const char* action, std::string_view label) {
   raise("%s", text.c_str());
 }
 
+void check_call(cudaError_t error, const char* call, const char* file, int line) {
+  if (error == cudaSuccess) return;
+  cudaGetLastError();
+  raise("%s:%d: %s: %s", file, line, call, error_text(error).c_str());
+}
+
 bool is_answer(cudaError_t result, cudaError_t answer) {
   if (result == answer && cudaPeekAtLastError() == answer) cudaGetLastError();
   return result == answer;
@@ -67,7 +69,7 @@ void tolerate(cudaError_t error, const char* action) noexcept {
 }
 
 void clean_up(int device, const char* action, const std::function<cudaError_t()>& call) noexcept {
-  // An object in static storage may be destroyed after the CUDA runtime, which leaves nothing to clean up.
+  // An object in static storage may be destroyed after the runtime, which leaves nothing to clean up.
   if (int current = 0; is_answer(cudaGetDevice(&current), cudaErrorCudartUnloading)) return;
   warn_if_it_throws([&] {
     const gpu::OnDevice scope(device);
@@ -75,4 +77,4 @@ void clean_up(int device, const char* action, const std::function<cudaError_t()>
   });
 }
 
-}  // namespace granum::detail::cuda
+}  // namespace granum::detail::cuda_hip

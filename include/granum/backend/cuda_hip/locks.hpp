@@ -3,7 +3,7 @@
 
 #include <granum/base/macros.hpp>
 
-namespace granum::detail::cuda {
+namespace granum::detail::cuda_hip {
 
 // 2^18 locks take 1 MiB and are about as many as a GPU has threads in flight.
 inline constexpr int device_lock_bits = 18;
@@ -14,7 +14,7 @@ void prepare_atomic_locks();
 void release_atomic_locks() noexcept;
 
 // Without relocatable device code each translation unit has its own device variables. So that all share one table of
-// locks, each enrols a function that stores the table's address in its variable and returns a cudaError_t.
+// locks, each enrols a function that stores the table's address in its variable and returns an error code.
 class LockClient {
  public:
   using Connect = int (*)(unsigned* table);
@@ -26,7 +26,7 @@ class LockClient {
   Connect connect_;
 };
 
-#if defined(KOKKOS_ENABLE_CUDA) && defined(__CUDACC__)
+#if defined(GRANUM_HAS_DEVICE_COMPILER) && (defined(__CUDACC__) || defined(__HIP__))
 
 // Connecting loads a unit's GPU module at start-up, so only units that may take a lock enrol. They are those that
 // instantiate lock_table: its type names lock_client. That holds for a use inside a __global__ function too, whose
@@ -53,7 +53,11 @@ __device__ __attribute__((used)) LockTable<Unused> lock_table;
 
 template <class Unused>
 static int connect_lock_table(unsigned* table) {
+#ifdef __HIP__
+  return hipMemcpyToSymbol(lock_table<Unused>, &table, sizeof table);
+#else
   return cudaMemcpyToSymbol(lock_table<Unused>, &table, sizeof table);
+#endif
 }
 
 }  // namespace
@@ -79,7 +83,7 @@ __device__ unsigned* device_locks() {
 template <class T>
 KOKKOS_FUNCTION void enrol_for_locks() {}
 
-// nvcc may also compile a program whose Granum has no Cuda back end.
+// A GPU compiler may also be given a program whose Granum has no GPU back end.
 template <class T>
 GRANUM_DEVICE unsigned* device_locks() {
   return nullptr;
@@ -87,4 +91,4 @@ GRANUM_DEVICE unsigned* device_locks() {
 
 #endif
 
-}  // namespace granum::detail::cuda
+}  // namespace granum::detail::cuda_hip
