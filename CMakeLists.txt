@@ -33,6 +33,11 @@ set(granum_include_directories
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(kokkoscore PUBLIC ${granum_include_directories} PRIVATE src)
 
+if(APPLE)
+  # For lgamma_r.
+  target_compile_definitions(kokkoscore PRIVATE _REENTRANT)
+endif()
+
 find_package(Threads REQUIRED)
 target_link_libraries(kokkoscore PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 

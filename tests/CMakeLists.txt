@@ -36,8 +36,14 @@ if(GRANUM_TEST_FOLDERS)
 endif()
 list(TRANSFORM folders APPEND /*.cpp)
 granum_test_program(granum_tests unit support/*.cpp ${folders})
-target_link_options(granum_tests PRIVATE
-  LINKER:--wrap=_Znwm,--wrap=posix_memalign,--wrap=_ZN6granum6detail3gpu6vendor8allocateENS0_10MemoryKindEm)
+if(APPLE)
+  # Its linker cannot wrap a function, and it has no /proc.
+  set_source_files_properties(support/failing.cpp memory/failures.cpp startup/footprint.cpp
+    PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  target_link_options(granum_tests PRIVATE
+    LINKER:--wrap=_Znwm,--wrap=posix_memalign,--wrap=_ZN6granum6detail3gpu6vendor8allocateENS0_10MemoryKindEm)
+endif()
 granum_test_program(granum_huge_tests huge support/main.cpp huge/*.cpp)
 if(GRANUM_BUILD_MPI_TESTS)
   find_package(MPI REQUIRED COMPONENTS CXX)
@@ -126,3 +132,20 @@ foreach(route IN ITEMS installed archived in_place fetched)
             -P ${CMAKE_CURRENT_SOURCE_DIR}/build/client.cmake)
   set_tests_properties(build.${route}_client PROPERTIES LABELS build ENVIRONMENT "${granum_test_environment}")
 endforeach()
+
+if(granum_gpu_vendor)
+  set(language_options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DKokkos_DIR=${PROJECT_BINARY_DIR})
+  if(granum_gpu_language STREQUAL CUDA)
+    list(APPEND language_options -DCMAKE_CUDA_COMPILER=${CUDAToolkit_NVCC_EXECUTABLE})
+  elseif(CMAKE_HIP_COMPILER)
+    list(APPEND language_options -DCMAKE_HIP_COMPILER=${CMAKE_HIP_COMPILER} "-DCMAKE_HIP_FLAGS=${CMAKE_HIP_FLAGS}")
+  endif()
+  if(granum_uses_nvcc OR Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE)
+    list(GET granum_gpu_capabilities 0 architecture)
+    add_test(NAME build.language_client
+      COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/build/language_client language_client
+              --build-generator ${CMAKE_GENERATOR} --build-options ${language_options}
+              -DLANGUAGE=${granum_gpu_language} -DCMAKE_${granum_gpu_language}_ARCHITECTURES=${architecture})
+    set_tests_properties(build.language_client PROPERTIES LABELS build)
+  endif()
+endif()

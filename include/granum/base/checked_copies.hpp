@@ -4,8 +4,17 @@
 
 // The compiler does not instrument these calls, because ThreadSanitizer would intercept them. The aliases redirect only
 // the calls in this file, so libraries that are built without Checked keep the C library's functions.
-asm(".set memcpy, __tsan_memcpy\n.set memmove, __tsan_memmove\n.set memset, __tsan_memset");
-asm(".set malloc, granum_checked_malloc\n.set free, granum_checked_free");
+#ifdef __APPLE__
+#define GRANUM_REDIRECT(name, target) asm(".set _" #name ", _" #target)
+#else
+#define GRANUM_REDIRECT(name, target) asm(".set " #name ", " #target)
+#endif
+GRANUM_REDIRECT(memcpy, __tsan_memcpy);
+GRANUM_REDIRECT(memmove, __tsan_memmove);
+GRANUM_REDIRECT(memset, __tsan_memset);
+GRANUM_REDIRECT(malloc, granum_checked_malloc);
+GRANUM_REDIRECT(free, granum_checked_free);
+#undef GRANUM_REDIRECT
 
 // The standard library's algorithms call __builtin_memcpy and its relatives by name. g++ expands such a call of known
 // size only after it has instrumented the file, so Checked would miss the accesses. A copy of one word is the
