@@ -6,16 +6,10 @@
 
 #include <cstddef>
 
-#include <granum/config.hpp>
-
 namespace granum::detail::checked {
 
 // cudaLimitStackSize. Only a program that takes its branches for Cuda can raise it, so no other is held to it.
-#ifdef KOKKOS_ENABLE_CUDA
-inline std::size_t stack_limit = 1024;
-#else
-inline constexpr std::size_t stack_limit = ~std::size_t{0};
-#endif
+extern constinit std::size_t stack_limit;
 
 // Follows one thread's calls, and counts the frames that were kept at the deepest of them.
 class CallDepth {

@@ -1,10 +1,13 @@
-// The members of granum::Checked.
+// What Checked has only under its own name.
 #include <granum/backend/checked/spaces.hpp>
 
 #include <granum/base/failure.hpp>
 #include <granum/runtime/startup.hpp>
 
+#include "checked/recursion.hpp"
 #include "gpu/device.hpp"
+
+constinit std::size_t granum::detail::checked::stack_limit = ~std::size_t{0};
 
 namespace granum::detail::adl_barrier {
 

@@ -57,6 +57,8 @@ foreach(path IN LISTS files)
   file(READ ${path} code)
   string(REGEX REPLACE "//[^\n]*" "" code "${code}")
   check_includes(${path} "${code}")
+  # A message may name a vendor's function.
+  string(REGEX REPLACE "\"[a-z]+ [^\"\n]*\"" "" code "${code}")
   # The headers directly in backend/ choose among the vendors.
   if(NOT path MATCHES "/(cuda|hip|cuda_hip)/|/backend/[^/]+$" AND code MATCHES "[^A-Za-z_](${vendor_words})")
     message(SEND_ERROR "${path} uses ${CMAKE_MATCH_1}, which belongs in that vendor's folders")

@@ -7,6 +7,8 @@
 #include "checked/grid.hpp"
 #include "checked/recursion.hpp"
 
+constinit std::size_t granum::detail::checked::stack_limit = 1024;
+
 namespace granum::detail::checked::cuda {
 namespace {
 
