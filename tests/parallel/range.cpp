@@ -263,7 +263,7 @@ TEST(Range, AProgramsOwnOverloadForAnIntIsPreferred) {
 }  // namespace own
 
 TEST(RangeDeathTest, BadBoundsStop) {
-  EXPECT_DEATH(Kokkos::parallel_for(-3, own::Idle<void>()), " -3");
+  EXPECT_DEATH(Kokkos::parallel_for(std::stoi("-3"), own::Idle<void>()), " -3");
   EXPECT_DEATH(RangePolicy<>(0, Forgetful()), "the bound 7 changes");
   EXPECT_DEATH(RangePolicy<>(5, 3), "begins at 5, after its end at 3");
   EXPECT_DEATH(RangePolicy<IndexType<unsigned>>(-1, 3), "the bound -1 does not fit .* uint32");
