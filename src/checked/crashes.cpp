@@ -3,6 +3,7 @@
 
 #include <sys/ucontext.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <csignal>
 #include <cstring>
@@ -17,6 +18,7 @@ namespace granum::detail::checked {
 namespace {
 
 struct sigaction programs_actions[NSIG];
+thread_local bool has_crashed = false;
 
 // Where a function would return to, if the signal came before its first instruction.
 const void* return_address_in(const void* signal_context) {
@@ -47,6 +49,7 @@ void run_abandoned_work_briefly() {
 
 void on_crash(int number, siginfo_t* info, void* signal_context) {
   sigaction(number, &programs_actions[number], nullptr);
+  has_crashed = true;
   // A kernel holds none of the C library's locks, so it is safe enough to do more than a handler should.
   if (context.own.bytes != 0 && context.thread != nullptr) {
     context.quiet = true;
@@ -84,6 +87,16 @@ void prepare_for_crashes() {
   stack.ss_size = bytes;
   stack.ss_flags = 0;
   sigaltstack(&stack, nullptr);
+}
+
+bool in_programs_signal_handler() {
+  const auto find_interrupted_frame = [](_Unwind_Context* frame, void* is_interrupted) {
+    _Unwind_GetIPInfo(frame, static_cast<int*>(is_interrupted));
+    return *static_cast<int*>(is_interrupted) != 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
+  };
+  int is_interrupted = 0;
+  if (!has_crashed) _Unwind_Backtrace(find_interrupted_frame, &is_interrupted);
+  return is_interrupted != 0;
 }
 
 }  // namespace granum::detail::checked

@@ -51,9 +51,10 @@ std::string subject_of(const Finding& finding) {
   if (finding.allocation == nullptr) return finding.address != nullptr ? "an address in no View" : "";
   const Allocation& allocation = *finding.allocation;
   const std::ptrdiff_t offset = finding.address - allocation.data;
-  if (is_view(allocation) && allocation.holds(finding.address, 1) && finding.bug != Bug::misaligned)
-    return name_of(allocation) + " at index " + in_parentheses(element_index(allocation.shape, offset));
-  return name_of(allocation) + " at byte " + std::to_string(offset) + " of " + std::to_string(allocation.bytes);
+  if (!is_view(allocation) || !allocation.holds(finding.address, 1) || finding.bug == Bug::misaligned)
+    return name_of(allocation) + " at byte " + std::to_string(offset) + " of " + std::to_string(allocation.bytes);
+  if (allocation.shape.rank == 0) return name_of(allocation);
+  return name_of(allocation) + " at index " + in_parentheses(element_index(allocation.shape, offset));
 }
 
 std::string iteration_text(const Operation& kernel, std::uint64_t item) {

@@ -82,6 +82,7 @@ void report(const Finding& finding) noexcept {
   const std::lock_guard lock(reporter().mutex);
   const bool fatal = is_fatal(finding.bug);
   if (!fatal && !is_new(finding)) return;
+  if (context.thread != nullptr && in_programs_signal_handler()) return;
   const Description description = describe(finding);
   if (!fatal &&
       (reporter().suppressions.match(description) || !reporter().printed.insert(identity_of(description)).second))

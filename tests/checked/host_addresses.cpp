@@ -1,4 +1,5 @@
 // Findings about what only the host has: its globals, its functions' addresses, and functions that are not marked.
+#include <csignal>
 #include <cstring>
 
 #include "checked/unmarked.hpp"
@@ -41,6 +42,25 @@ TEST(Checked, AKernelMayReferToItsOwnConstants) {
                   return item_of(squares, static_cast<int>(i)) == i * i;
                 }),
             0);
+}
+
+volatile std::sig_atomic_t signals_seen = 0;
+void count_signal(int) { signals_seen = signals_seen + 1; }
+
+// The kernel raises the signal itself, so that it is sure to be running.
+void interrupt_a_kernel(void (*handler)(int)) {
+  const auto before = std::signal(SIGUSR1, handler);
+  parallel_for(
+      3, KOKKOS_LAMBDA(int) { std::raise(SIGUSR1); });
+  Kokkos::fence();
+  std::signal(SIGUSR1, before);
+}
+
+TEST(CheckedDeathTest, ASignalHandlerIsHostCode) {
+  signals_seen = 0;
+  interrupt_a_kernel(count_signal);
+  EXPECT_EQ(signals_seen, 3);
+  EXPECT_EXIT(interrupt_a_kernel([](int) { std::exit(7); }), testing::ExitedWithCode(7), "^$");
 }
 
 TEST_FINDING(DeviceReducerOverAHostScalar,

@@ -35,7 +35,7 @@ TEST_FINDING(FillsThatPartlyOverlap, "data race between iterations: View \"row\"
       2, KOKKOS_LAMBDA(int i) { std::memset(&row(6 * i), buggy ? i : 0, 10 * sizeof(int)); });
 }
 
-TEST_FINDING(StoresOfDifferentValues, "data race between iterations: View \"flag\".*writes it.*wrote it") {
+TEST_FINDING(StoresOfDifferentValues, "data race between iterations: View \"flag\"\n.*writes it.*wrote it") {
   const View<int> flag("flag");
   parallel_for(
       100, KOKKOS_LAMBDA(int i) { flag() = buggy && i == 40 ? 2 : 1; });
