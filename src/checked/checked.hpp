@@ -66,9 +66,9 @@ class ProgramsCopy {
   void begin();
   void end();
 
-  [[maybe_unused]] const CopyPlan& plan_;
-  [[maybe_unused]] gpu::vendor::Stream stream_;
-  [[maybe_unused]] bool is_sync_ = false;
+  const CopyPlan& plan_;
+  gpu::vendor::Stream stream_;
+  bool is_sync_ = false;
 };
 
 // Checks a copy as a whole, from its plan, and ignores the accesses of the code that carries it out in this scope.
@@ -90,10 +90,10 @@ class CopyScope {
   void begin();
   void end();
 
-  [[maybe_unused]] const CopyPlan& plan_;
-  [[maybe_unused]] bool by_elements_;
-  [[maybe_unused]] gpu::vendor::Stream stream_;
-  [[maybe_unused]] bool was_quiet_ = false;
+  const CopyPlan& plan_;
+  bool by_elements_;
+  gpu::vendor::Stream stream_;
+  bool was_quiet_ = false;
 };
 
 }  // namespace granum::detail::checked

@@ -162,6 +162,8 @@ TEST_FINDING(KernelOverflowsItsStack, "a kernel ends the program.*Segmentation f
       });
 }
 
+// g++ 11 cannot clear the padding of a local.
+#if defined(__clang__) || __GNUC__ >= 12
 struct Padded {
   char tag;
   double value;
@@ -189,6 +191,7 @@ TEST_FINDING(StoresOfStructsWithPadding, "data race between iterations") {
         store(padded(), buggy ? i : 1);
       });
 }
+#endif
 
 TEST_FINDING(MirrorIsReadBeforeItsCopyEnds,
              "missing fence: View \"mirror\" at index \\(7\\).*began to write it at .*launches.cpp:") {
