@@ -29,6 +29,8 @@ set(granum_checked_flags
   -Wno-return-type)
 set(granum_checked_flags_GNU
   --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1 -Wno-tsan
+  # A virtual call that has become a direct one cannot be judged.
+  -fno-devirtualize
   # Only g++ can leave out the standard library and lambdas, so only there are unmarked functions found.
   -finstrument-functions -finstrument-functions-exclude-function-list=lambda
   -finstrument-functions-exclude-file-list=/include/c++/,/usr/include/,include/granum/,include/Kokkos_)
