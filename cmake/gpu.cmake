@@ -16,6 +16,10 @@ target_sources(kokkoscore PRIVATE ${kernel_sources} ${vendor_sources})
 # A GPU compiler takes several times as long as the host's, so it gets only the files with device code.
 list(APPEND kernel_sources ${vendor_sources})
 list(FILTER kernel_sources INCLUDE REGEX "_kernels\\.cpp$")
+if(Kokkos_ENABLE_HIP AND granum_uses_nvcc)
+  # HIP's NVIDIA platform declares its graph functions only to nvcc.
+  list(APPEND kernel_sources ${vendor_sources})
+endif()
 # The vendors' files repeat file-local names, so they stay apart even in a project that asks for unity builds.
 set_property(SOURCE ${vendor_sources} ${kernel_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 

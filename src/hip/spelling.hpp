@@ -5,9 +5,20 @@
 
 // HIP marks every result [[nodiscard]], and src/cuda_hip ignores some on purpose.
 #pragma GCC diagnostic ignored "-Wunused-result"
+#ifdef __NVCC__
+#pragma nv_diag_suppress 2810
+#endif
 
+// On NVIDIA's platform these are CUDA's own macros, and HIP's constants stand for them.
+#ifdef __HIP_PLATFORM_AMD__
+#define cudaEventDisableTiming hipEventDisableTiming
+#define cudaMemAttachGlobal hipMemAttachGlobal
 // The host reads what a kernel leaves in pinned memory, which AMD's GPUs cache unless it is coherent.
 #define cudaHostAllocPortable (hipHostMallocPortable | hipHostMallocCoherent)
+#else
+#undef cudaGetDeviceProperties
+#undef cudaStreamGetCaptureInfo
+#endif
 
 inline hipError_t granum_capture_info(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id,
                                       hipGraph_t* graph = nullptr) {
@@ -42,7 +53,6 @@ inline hipError_t granum_capture_info(hipStream_t stream, hipStreamCaptureStatus
 #define cudaEventCreate hipEventCreate
 #define cudaEventCreateWithFlags hipEventCreateWithFlags
 #define cudaEventDestroy hipEventDestroy
-#define cudaEventDisableTiming hipEventDisableTiming
 #define cudaEventElapsedTime hipEventElapsedTime
 #define cudaEventQuery hipEventQuery
 #define cudaEventRecord hipEventRecord
@@ -77,7 +87,6 @@ inline hipError_t granum_capture_info(hipStream_t stream, hipStreamCaptureStatus
 #define cudaLaunchKernel hipLaunchKernel
 #define cudaMalloc hipMalloc
 #define cudaMallocManaged hipMallocManaged
-#define cudaMemAttachGlobal hipMemAttachGlobal
 #define cudaMemGetInfo hipMemGetInfo
 #define cudaMemcpyAsync hipMemcpyAsync
 #define cudaMemcpyDefault hipMemcpyDefault

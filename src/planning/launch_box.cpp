@@ -1,6 +1,7 @@
 // Plans a loop or a reduction over a box: the shape of a tile, and how many cells each thread takes.
 #include <algorithm>
 #include <bit>
+#include <cinttypes>
 #include <climits>
 
 #include <granum/base/failure.hpp>
@@ -100,7 +101,7 @@ BoxLaunch cut_into_tiles(const LaunchTarget& target, const Box& box, const TileR
   const uint64_t max_layers = INT_MAX / tiles_per_layer;
   const uint64_t steps = std::max<uint64_t>(wanted_steps, divide_up(layers, std::max<uint64_t>(max_layers, 1)));
   if (max_layers == 0 || (steps + 1) * threads[last] > INT_MAX)
-    raise("kernel \"%s\": its %lu iterations are more than one launch can cover; split the range",
+    raise("kernel \"%s\": its %" PRIu64 " iterations are more than one launch can cover; split the range",
           std::string(target.label).c_str(), count_cells(box, target.label));
 
   const uint64_t tail_layers =

@@ -1,6 +1,7 @@
 // Plans a scan: one block of whole warps for each tile, and the status words through which tiles pass on their totals.
 #include <algorithm>
 #include <bit>
+#include <cinttypes>
 #include <climits>
 
 #include <granum/base/failure.hpp>
@@ -59,7 +60,7 @@ ScanLaunch plan_box_scan(const LaunchTarget& target, const Box& box, const Value
   const uint32_t threads = scan_block_size(target, count, value, thread_bytes);
   const uint64_t tiles = std::max<uint64_t>(divide_up(count, uint64_t{threads} * items), 1);
   if (tiles > INT_MAX)
-    raise("kernel \"%s\": its %lu iterations are more than one scan can cover; split the range",
+    raise("kernel \"%s\": its %" PRIu64 " iterations are more than one scan can cover; split the range",
           std::string(target.label).c_str(), count);
 
   ScanLaunch launch;
