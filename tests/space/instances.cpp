@@ -168,6 +168,9 @@ TEST(VendorInstances, OwnKernelsInterleaveOnOwnStream) {
     EXPECT_EQ(exec.cuda_stream(), stream);
     EXPECT_EQ(exec.cuda_device(), Kokkos::device_id());
     EXPECT_GE(exec.cuda_device_prop().warpSize, Kokkos::TeamPolicy<Device>::vector_length_max());
+#ifndef KOKKOS_ARCH_AMD_GPU
+    EXPECT_EQ(exec.cuda_device_prop().warpSize, 32);
+#endif
     interleave(exec);
     EXPECT_EQ(exercise(exec, 1, 5), 0);
   }
@@ -247,8 +250,10 @@ TEST(VendorDeathTest, FaultsAndWrongSidesAreNamed) {
 #ifdef KOKKOS_ARCH_AMD_GPU
   // AMD's driver ends the process itself.
   EXPECT_DEATH(fault_in_a_reduction(), "");
+#elif defined(KOKKOS_ENABLE_HIP)
+  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*Error.*HIP_LAUNCH_BLOCKING");
 #else
-  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*Error.*_LAUNCH_BLOCKING");
+  EXPECT_DEATH(fault_in_a_reduction(), "\"faulty\": .*cudaError.*compute-sanitizer");
 #endif
   EXPECT_DEATH(test::die_of(abort_in_a_loop), "gave up");
   EXPECT_DEATH((View<int*, Device>("remote", 1)(0) = 1), "the host reads or writes device View \"remote\"");
