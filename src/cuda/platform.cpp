@@ -42,19 +42,6 @@ cudaPointerAttributes attributes_of(const void* data) {
 
 namespace cuda_hip {
 
-void complete_limits(gpu::DeviceLimits& limits, const cudaDeviceProp& properties) {
-  limits.architecture = "sm_" + std::to_string(10 * properties.major + properties.minor);
-  limits.blocks_per_multiprocessor = properties.maxBlocksPerMultiProcessor;
-  limits.registers_per_multiprocessor = properties.regsPerMultiprocessor;
-  limits.shared_per_multiprocessor = properties.sharedMemPerMultiprocessor;
-  limits.shared_per_block = properties.sharedMemPerBlockOptin;
-  limits.shared_overhead_per_block = properties.reservedSharedMemPerBlock;
-}
-
-cudaError_t allow_shared_memory(const void* kernel, int bytes) {
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-}
-
 int device_of(cudaStream_t stream) {
   int device = 0;
 #if CUDART_VERSION >= 12080

@@ -37,7 +37,20 @@ DeviceLimits open_device(int device) {
   limits.multiprocessors = p.multiProcessorCount;
   limits.threads_per_multiprocessor = p.maxThreadsPerMultiProcessor;
   limits.uses_pageable_late = p.pageableMemoryAccessUsesHostPageTables != 0;
-  cuda_hip::complete_limits(limits, p);
+#ifdef __HIP_PLATFORM_AMD__
+  limits.architecture = p.gcnArchName;
+  // ROCm does not report these two for a compute unit, so they are those of its smallest GPUs.
+  limits.blocks_per_multiprocessor = 16;
+  limits.registers_per_multiprocessor = 65536;
+  limits.shared_per_multiprocessor = limits.shared_per_block = p.sharedMemPerBlock;
+#else
+  limits.architecture = "sm_" + std::to_string(10 * p.major + p.minor);
+  limits.blocks_per_multiprocessor = p.maxBlocksPerMultiProcessor;
+  limits.registers_per_multiprocessor = p.regsPerMultiprocessor;
+  limits.shared_per_multiprocessor = p.sharedMemPerMultiprocessor;
+  limits.shared_per_block = p.sharedMemPerBlockOptin;
+  limits.shared_overhead_per_block = p.reservedSharedMemPerBlock;
+#endif
   return limits;
 }
 

@@ -14,10 +14,6 @@
 
 namespace granum::detail::cuda_hip {
 
-// Adds the architecture's name and the limits that the two runtimes report differently.
-void complete_limits(gpu::DeviceLimits& limits, const cudaDeviceProp& properties);
-// Lets a kernel be launched with this much dynamic shared memory.
-cudaError_t allow_shared_memory(const void* kernel, int bytes);
 int device_of(cudaStream_t stream);
 
 // After such an error, every call fails until the process ends.

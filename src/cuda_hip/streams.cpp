@@ -105,11 +105,14 @@ void set(Stream stream, void* to, char byte, std::size_t bytes) {
   check(cudaMemsetAsync(to, byte, bytes, native(stream)), "filling");
 }
 
-KernelLimits prepare_kernel(const void* kernel, const DeviceLimits& device, std::string_view label) {
+KernelLimits prepare_kernel(const void* kernel, [[maybe_unused]] const DeviceLimits& device, std::string_view label) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading kernel", label);
+#ifndef __HIP_PLATFORM_AMD__  // whose kernels may use it all without asking
   const auto dynamic_shared = static_cast<int>(device.shared_per_block - attributes.sharedSizeBytes);
-  check(cuda_hip::allow_shared_memory(kernel, dynamic_shared), "loading kernel", label);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_shared), "loading kernel",
+        label);
+#endif
   return {attributes.maxThreadsPerBlock, attributes.numRegs, attributes.sharedSizeBytes};
 }
 

@@ -21,32 +21,6 @@ std::optional<hipPointerAttribute_t> attributes_of(const void* data) {
 
 namespace cuda_hip {
 
-#ifdef __HIP_PLATFORM_AMD__
-void complete_limits(gpu::DeviceLimits& limits, const hipDeviceProp_t& properties) {
-  limits.architecture = properties.gcnArchName;
-  // ROCm does not report these two for a compute unit, so they are those of its smallest GPUs.
-  limits.blocks_per_multiprocessor = 16;
-  limits.registers_per_multiprocessor = 65536;
-  limits.shared_per_multiprocessor = limits.shared_per_block = properties.sharedMemPerBlock;
-}
-
-// Every kernel may use it all.
-hipError_t allow_shared_memory(const void*, int) { return hipSuccess; }
-#else
-void complete_limits(gpu::DeviceLimits& limits, const hipDeviceProp_t& properties) {
-  limits.architecture = "sm_" + std::to_string(10 * properties.major + properties.minor);
-  limits.blocks_per_multiprocessor = properties.maxBlocksPerMultiProcessor;
-  limits.registers_per_multiprocessor = properties.regsPerMultiprocessor;
-  limits.shared_per_multiprocessor = properties.sharedMemPerMultiprocessor;
-  limits.shared_per_block = properties.sharedMemPerBlockOptin;
-  limits.shared_overhead_per_block = properties.reservedSharedMemPerBlock;
-}
-
-hipError_t allow_shared_memory(const void* kernel, int bytes) {
-  return hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, bytes);
-}
-#endif
-
 int device_of([[maybe_unused]] hipStream_t stream) {
   int device = gpu::vendor::current_device();
 #if HIP_VERSION >= 50600000
