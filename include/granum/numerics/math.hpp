@@ -221,8 +221,13 @@ KOKKOS_INLINE_FUNCTION float abs(float x) { return Kokkos::fabs(x); }
 KOKKOS_INLINE_FUNCTION double abs(double x) { return Kokkos::fabs(x); }
 inline long double abs(long double x) { return Kokkos::fabs(x); }
 
+#ifdef GRANUM_LACKS_NAN
+KOKKOS_INLINE_FUNCTION float nanf(const char*) { return __builtin_nanf(""); }
+KOKKOS_INLINE_FUNCTION double nan(const char*) { return __builtin_nan(""); }
+#else
 KOKKOS_INLINE_FUNCTION float nanf(const char* payload) { return GRANUM_LIBM(nanf)(payload); }
 KOKKOS_INLINE_FUNCTION double nan(const char* payload) { return GRANUM_LIBM(nan)(payload); }
+#endif
 inline long double nanl(const char* payload) { return __builtin_nanl(payload); }
 
 // For the host only, as the direction is a long double.

@@ -17,6 +17,10 @@
 #ifdef __CUDA_ARCH__
 #define GRANUM_DEVICE_PASS
 #include <granum/backend/cuda/intrinsics.hpp>
+// clang declares nan and nanf for kernels, but does not define them.
+#ifndef __NVCC__
+#define GRANUM_LACKS_NAN
+#endif
 #endif
 
 #ifdef __NVCC__
