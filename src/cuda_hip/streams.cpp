@@ -105,10 +105,16 @@ void set(Stream stream, void* to, char byte, std::size_t bytes) {
   check(cudaMemsetAsync(to, byte, bytes, native(stream)), "filling");
 }
 
-KernelLimits prepare_kernel(const void* kernel, [[maybe_unused]] const DeviceLimits& device, std::string_view label) {
+KernelLimits prepare_kernel(const void* kernel, const DeviceLimits& device, std::string_view label) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading kernel", label);
-#ifndef __HIP_PLATFORM_AMD__  // whose kernels may use it all without asking
+#ifdef __HIP_PLATFORM_AMD__
+  // The registers of a function that is not inlined may leave room for fewer threads than the kernel's bound. Each of
+  // a compute unit's four parts has at most 512 for each lane.
+  if (device.warp_width == 64)
+    attributes.maxThreadsPerBlock =
+        std::min(attributes.maxThreadsPerBlock, 512 / round_up(std::max(attributes.numRegs, 1), 8) * 4 * 64);
+#else
   const auto dynamic_shared = static_cast<int>(device.shared_per_block - attributes.sharedSizeBytes);
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_shared), "loading kernel",
         label);

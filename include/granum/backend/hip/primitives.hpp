@@ -6,12 +6,16 @@
 namespace granum::detail::hip {
 
 #ifdef __HIP__
+// clang warns of a kernel that gets too many registers for its bound. prepare_kernel gives that one smaller blocks.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
 // No launch bound means that any block may be launched. AMD's compiler counts wavefronts where NVIDIA's counts blocks.
 template <class Driver, class Functor, unsigned MaxThreads, unsigned MinBlocks>
 __global__ void __launch_bounds__(MaxThreads != 0 ? MaxThreads : 1024, MinBlocks)
     kernel(const Driver driver, const Functor functor) {
   driver(functor);
 }
+#pragma clang diagnostic pop
 #endif
 
 struct Primitives : cuda_hip::CommonPrimitives {
