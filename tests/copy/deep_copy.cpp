@@ -57,7 +57,8 @@ TEST_EVERY_SPACE(Copy, EmptyDefaultAndSelfCopiesOnlyFence) {
 }
 
 TEST_EVERY_SPACE(Copy, LayoutsAndTypesConvert) {
-  for (const auto& [rows, columns] : {std::pair(1, 1), {130, 67}, {5000, 3}, {3, 2900}, {400, 500}}) {
+  const std::pair<int, int> shapes[] = {{1, 1}, {130, 67}, {5000, 3}, {3, 2900}, {400, 500}};
+  for (const auto& [rows, columns] : shapes) {
     const auto source = numbered<Exec>(View<int**, LayoutRight, Exec>("source", rows, columns));
     const View<int**, LayoutLeft, Exec> transposed("transposed", rows, columns);
     const View<double**, LayoutLeft, Exec> converted("converted", rows, columns);
@@ -83,7 +84,8 @@ TEST_EVERY_SPACE(Copy, ALargeTransposeWithOddSides) {
 
 // Small enough for the caches, and larger with a few components first or last.
 TEST_EVERY_SPACE(Copy, CubesTranspose) {
-  for (const auto& [a, b, c] : {std::array{33, 31, 35}, {3, 300, 170}, {70, 517, 5}, {7, 64, 3}}) {
+  const std::array<int, 3> shapes[] = {{33, 31, 35}, {3, 300, 170}, {70, 517, 5}, {7, 64, 3}};
+  for (const auto& [a, b, c] : shapes) {
     const View<long***, LayoutRight, Host> original("original", a, b, c), back("back", a, b, c);
     std::iota(original.data(), original.data() + original.size(), 1);
     const auto right = Kokkos::create_mirror_view_and_copy(Exec(), original);

@@ -109,10 +109,9 @@ TEST_EVERY_SPACE(SpecialFunctions, MatchReferenceValues) {
                          near(KE::cyl_bessel_h10(r.z), r.h10) && near(KE::cyl_bessel_h21(r.z), r.h21);
                 }),
             0);
-  for (const auto& [x, right] : {std::pair<double, double>{0.125, 1.6234256405841687},
-                                 {0.75, 0.34034081291123003},
-                                 {30, 3.0215520106888124e-15}})
-    EXPECT_NEAR(KE::expint1(x), right, 2e-15 * right);
+  const std::pair<double, double> points[] = {
+      {0.125, 1.6234256405841687}, {0.75, 0.34034081291123003}, {30, 3.0215520106888124e-15}};
+  for (const auto& [x, right] : points) EXPECT_NEAR(KE::expint1(x), right, 2e-15 * right);
 }
 
 template <class Exec, class T>

@@ -190,8 +190,9 @@ struct TellsTeamSize {
 };
 
 TEST_EVERY_SPACE(Scratch, AutoIsTheRecommendedSizeWhateverTheLeague) {
-  const TellsTeamSize<Exec> tell;
-  for (const std::pair<int, int>& shape : {std::pair(1, 0), {8, 0}, {1, 20000}}) {
+  const TellsTeamSize<Exec> tell{};
+  const std::pair<int, int> shapes[] = {{1, 0}, {8, 0}, {1, 20000}};
+  for (const std::pair<int, int>& shape : shapes) {
     const int lanes = shape.first;
     const int bytes = shape.second;
     const auto teams = [=](int league) {

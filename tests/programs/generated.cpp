@@ -4,7 +4,6 @@
 
 #include <numeric>
 #include <random>
-#include <variant>
 
 #include "steps.hpp"
 
@@ -28,7 +27,15 @@ class Program {
   using Graph = Kokkos::Experimental::Graph<Exec>;
 
   struct Array {
-    std::variant<Kokkos::View<Word**, Kokkos::LayoutLeft, Exec>, Kokkos::View<Word**, Kokkos::LayoutRight, Exec>> view;
+    // nvcc 12.2 cannot compile g++ 12's std::variant of these.
+    template <class Action>
+    void visit(const Action& action) {
+      is_left ? action(left) : action(right);
+    }
+
+    Kokkos::View<Word**, Kokkos::LayoutLeft, Exec> left;
+    Kokkos::View<Word**, Kokkos::LayoutRight, Exec> right;
+    bool is_left = true;
     std::shared_ptr<Model> model;
   };
 
@@ -45,10 +52,11 @@ class Program {
   void allocate(Array& array) {
     array.model = std::make_shared<Model>(random_shape());
     const Exec exec = after_users({array.model});
-    below(2) == 0 ? void(array.view.template emplace<0>()) : void(array.view.template emplace<1>());
-    std::visit(
-        [&]<class V>(V& view) { view = V(Kokkos::view_alloc("array", exec), array.model->rows, array.model->columns); },
-        array.view);
+    array.visit([](auto& view) { view = {}; });
+    array.is_left = below(2) == 0;
+    array.visit([&]<class V>(V& view) {
+      view = V(Kokkos::view_alloc("array", exec), array.model->rows, array.model->columns);
+    });
   }
 
   void reshape(Array& array) {
@@ -57,13 +65,11 @@ class Program {
     if (next->rows == old.model->rows && next->columns == old.model->columns) return;
     const Exec exec = after_users({old.model, next});
     const int way = below(3);
-    std::visit(
-        [&](auto& view) {
-          if (way == 0) Kokkos::realloc(Kokkos::view_alloc(exec), view, next->rows, next->columns);
-          if (way == 1) Kokkos::resize(Kokkos::view_alloc(exec), view, next->rows, next->columns);
-          if (way == 2) Kokkos::resize(view, next->rows, next->columns);
-        },
-        array.view);
+    array.visit([&](auto& view) {
+      if (way == 0) Kokkos::realloc(Kokkos::view_alloc(exec), view, next->rows, next->columns);
+      if (way == 1) Kokkos::resize(Kokkos::view_alloc(exec), view, next->rows, next->columns);
+      if (way == 2) Kokkos::resize(view, next->rows, next->columns);
+    });
     for (int i = 0; way != 0 && i < std::min(next->rows, old.model->rows); ++i)
       for (int j = 0; j < std::min(next->columns, old.model->columns); ++j)
         next->words[i * next->columns + j] = old.expected(i, j);
@@ -71,7 +77,7 @@ class Program {
   }
 
   static Window<Exec> whole(const Array& array) {
-    return {std::visit([](const auto& view) { return Matrix<Exec>(view); }, array.view), array.model};
+    return {array.is_left ? Matrix<Exec>(array.left) : Matrix<Exec>(array.right), array.model};
   }
 
   Window<Exec> placed(const Window<Exec>& in, int rows, int columns) {

@@ -117,7 +117,8 @@ TEST_EVERY_SPACE(BinSort, SortsEvenAndClusteredKeys) {
   using Keys = Kokkos::View<double*, Exec>;
   // Nearly all of the second kind share one bin, where a quadratic sort would crawl.
   const int clustered = granum::detail::is_checked ? 3000 : 300'000;
-  for (const auto& [n, spread] : {std::pair(0, 1.0), {1000, 1.0}, {clustered, 1e-6}}) {
+  const std::pair<int, double> cases[] = {{0, 1.0}, {1000, 1.0}, {clustered, 1e-6}};
+  for (const auto& [n, spread] : cases) {
     auto keys = noisy_vector(n, 4, [width = spread](unsigned x) { return x % 999 == 0 ? 1 : width * (x % 999) / 999; });
     const Keys view = to_view<Exec>(keys);
     Kokkos::BinSort<Keys, Kokkos::BinOp1D<Keys>> bins(view, {64, 0, 1}, true);

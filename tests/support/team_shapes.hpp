@@ -14,7 +14,8 @@ using Member = typename Kokkos::TeamPolicy<Exec>::member_type;
 template <class Exec>
 std::vector<Kokkos::TeamPolicy<Exec>> team_shapes(int league_size) {
   std::vector<Kokkos::TeamPolicy<Exec>> shapes{{league_size, Kokkos::AUTO}, {league_size, Kokkos::AUTO, 8}};
-  for (const auto& [size, lanes] : {std::pair(1, 1), {1, 32}, {2, 4}, {3, 1}, {4, 16}, {10, 8}, {33, 1}, {100, 2}})
+  const std::pair<int, int> sizes[] = {{1, 1}, {1, 32}, {2, 4}, {3, 1}, {4, 16}, {10, 8}, {33, 1}, {100, 2}};
+  for (const auto& [size, lanes] : sizes)
     if (size <= Exec::concurrency()) shapes.emplace_back(league_size, size, lanes);
   return shapes;
 }

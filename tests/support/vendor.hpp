@@ -17,5 +17,7 @@
 #define cudaPointerGetAttributes hipPointerGetAttributes
 #define cudaStreamCaptureModeGlobal hipStreamCaptureModeGlobal
 #define cudaStreamCreateWithFlags hipStreamCreateWithFlags
+#ifdef __HIP_PLATFORM_AMD__
 #define cudaStreamNonBlocking hipStreamNonBlocking
+#endif
 #endif

@@ -58,7 +58,7 @@ struct InstanceExecutor {
   GRANUM_ALLOW_HOST_CALLS
   template <class To, class From>
   KOKKOS_FUNCTION void assign(Index n, const To& to, const From& from) const {
-    if constexpr (BytewiseIterator<To> && (is_fill<From, typename To::value_type> || is_byte_copy<To, From>))
+    if constexpr (BytewiseIterator<To> && (is_fill<From, typename To::value_type> || is_byte_copy<To, From>()))
       use_copy_routines(n, to, from);
     else
       for_each(n, algo::mapped(Assign(), to, from));
@@ -110,10 +110,13 @@ struct InstanceExecutor {
  private:
   // Between two kinds of memory the copy routines may use the GPU, which a host instance must not do.
   template <class To, class From>
-  static constexpr bool is_byte_copy = requires {
-    requires BytewiseIterator<From> && std::is_same_v<typename To::value_type, typename From::value_type>;
-    requires Exec::impl_on_gpu || To::impl_kind == From::impl_kind;
-  };
+  static constexpr bool is_byte_copy() {
+    if constexpr (BytewiseIterator<To> && BytewiseIterator<From>)
+      return std::is_same_v<typename To::value_type, typename From::value_type> &&
+             (Exec::impl_on_gpu || To::impl_kind == From::impl_kind);
+    else
+      return false;
+  }
 
   auto range(Index n) const { return Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, n); }
 

@@ -45,6 +45,7 @@ struct DeepCopy {
 namespace granum::detail {
 
 // Calls the fullest form of allocate and deallocate that the space has. The reference asks only for the shortest.
+// nvcc 12.2 takes any requirement on a data member as met, so those here have parameters.
 template <class Space, class Exec = typename Space::execution_space>
 class AllocatorOf final : public Allocator {
  public:
@@ -53,15 +54,15 @@ class AllocatorOf final : public Allocator {
 
   const char* name() const override { return space_.name(); }
   void* allocate(const char* label, std::size_t bytes) const override {
-    if constexpr (requires { space_.allocate(*exec_, label, bytes, bytes); })
+    if constexpr (requires(const Space& space, const Exec& exec) { space.allocate(exec, label, bytes, bytes); })
       if (exec_ != nullptr) return space_.allocate(*exec_, label, bytes, bytes);
-    if constexpr (requires { space_.allocate(label, bytes, bytes); })
+    if constexpr (requires(const Space& space) { space.allocate(label, bytes, bytes); })
       return space_.allocate(label, bytes, bytes);
     else
       return space_.allocate(bytes);
   }
   void deallocate([[maybe_unused]] const char* label, void* data, std::size_t bytes) const override {
-    if constexpr (requires { space_.deallocate(label, data, bytes, bytes); })
+    if constexpr (requires(const Space& space) { space.deallocate(label, data, bytes, bytes); })
       space_.deallocate(label, data, bytes, bytes);
     else
       space_.deallocate(data, bytes);

@@ -39,6 +39,7 @@ template <class Index, template <class, std::size_t> class List, class T, std::s
 KOKKOS_FUNCTION constexpr Numbers<Index, N> numbers_of([[maybe_unused]] const List<T, N>& list) {
   Numbers<Index, N> result;
   if constexpr (N != 0 && std::is_aggregate_v<List<T, N>> && std::is_integral_v<T>) {
+    static_assert(sizeof(Numbers<T, N>) == sizeof list);  // nvcc 12.2 must have seen both sizes before the cast
     const auto plain = __builtin_bit_cast(Numbers<T, N>, list);
     for (std::size_t r = 0; r != N; ++r) result.at[r] = static_cast<Index>(plain.at[r]);
   } else if constexpr (N != 0) {

@@ -27,6 +27,11 @@ struct DataHandle {
   Reference impl_owner;
 };
 
+// Whether the accessor names a memory space, whose data cannot be taken for that of `Memory`.
+template <class Accessor, class Memory>
+concept AccessesOtherMemory =
+    requires { typename Accessor::memory_space; } && (!memory_assignable<Memory, typename Accessor::memory_space>);
+
 template <class T, class Memory, class Traits>
 struct ViewAccessor {
   using element_type = T;
@@ -38,7 +43,7 @@ struct ViewAccessor {
 
   ViewAccessor() = default;
   template <std::convertible_to<Kokkos::default_accessor<T>> Other>
-    requires(!requires { requires !memory_assignable<Memory, typename Other::memory_space>; })
+    requires(!AccessesOtherMemory<Other, Memory>)
   KOKKOS_FUNCTION constexpr ViewAccessor(const Other&) {}
   template <class U>
     requires std::is_convertible_v<T (*)[], U (*)[]>
