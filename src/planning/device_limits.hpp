@@ -44,15 +44,19 @@ inline std::size_t max_dynamic_shared(const DeviceLimits& device, const KernelLi
 // How many blocks of the kernel the whole device runs at once. That many blocks are called a wave.
 inline std::uint32_t resident_blocks(const DeviceLimits& device, const KernelLimits& kernel, std::uint32_t threads,
                                      std::size_t dynamic_shared) {
-  // The hardware gives out threads in whole warps, and a thread's registers in groups of this many.
+  // The hardware gives out threads in whole warps, and a thread's registers in groups of this many. All the registers
+  // of a warp come from one part of the register file.
   constexpr std::uint32_t register_group = 8;
+  constexpr std::uint32_t register_file_parts = 4;
   const std::uint32_t padded_threads = round_up<std::uint32_t>(threads, device.warp_width);
-  const std::uint32_t registers =
-      round_up<std::uint32_t>(std::max(kernel.registers, 1), register_group) * padded_threads;
+  const std::uint32_t warp_registers =
+      round_up<std::uint32_t>(std::max(kernel.registers, 1), register_group) * device.warp_width;
+  const std::uint32_t warps =
+      device.registers_per_multiprocessor / register_file_parts / warp_registers * register_file_parts;
   const std::size_t shared = dynamic_shared + kernel.static_shared + device.shared_overhead_per_block;
   const auto per_multiprocessor = std::min<std::uint64_t>(
       {static_cast<std::uint64_t>(device.blocks_per_multiprocessor), device.threads_per_multiprocessor / padded_threads,
-       device.registers_per_multiprocessor / registers,
+       warps * device.warp_width / padded_threads,
        device.shared_per_multiprocessor / std::max<std::size_t>(shared, 1)});
   return std::max<std::uint32_t>(per_multiprocessor, 1) * device.multiprocessors;
 }
