@@ -67,6 +67,6 @@ if(granum_gpu_vendor STREQUAL NVIDIA)
   cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
   # conda's toolkit has only a link to nvcc there, and clang would take ptxas from another.
   file(REAL_PATH ${CUDAToolkit_NVCC_EXECUTABLE} nvcc)
-  cmake_path(GET nvcc PARENT_PATH tools)
-  set(granum_toolkit_flags --cuda-path=${toolkit} -B${tools} -Wno-unknown-cuda-version)
+  cmake_path(GET nvcc PARENT_PATH granum_cuda_tools)
+  set(granum_toolkit_flags --cuda-path=${toolkit} -B${granum_cuda_tools} -Wno-unknown-cuda-version)
 endif()

@@ -62,6 +62,22 @@ target_link_libraries(granum_startup_tests PRIVATE GTest::gtest_main)
 target_compile_definitions(granum_startup_tests PRIVATE GRANUM_TEST_TOOL="$<TARGET_FILE:granum_test_tool>")
 add_dependencies(granum_startup_tests granum_test_tool)
 
+if(Kokkos_ENABLE_CUDA AND granum_uses_nvcc AND NOT granum_relocatable)
+  granum_test_program(granum_specializer_tests unit specializer/*.cpp)
+  set_target_properties(granum_specializer_tests PROPERTIES UNITY_BUILD OFF)
+  set_source_files_properties(specializer/other_flags.cpp PROPERTIES COMPILE_OPTIONS --use_fast_math)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+    # As in CUDA 12, so that two files share the address of a kernel.
+    target_compile_options(granum_specializer_tests PRIVATE -static-global-template-stub=false)
+  endif()
+  target_compile_definitions(granum_specializer_tests PRIVATE GRANUM_PTXAS="${granum_ptxas}")
+  target_link_libraries(granum_specializer_tests PRIVATE GTest::gtest_main)
+
+  add_test(NAME granum_tests.specialized COMMAND granum_tests)
+  set_tests_properties(granum_tests.specialized PROPERTIES
+    LABELS huge ENVIRONMENT "${granum_test_environment};GRANUM_SPECIALIZE_AT_ONCE=1")
+endif()
+
 # The tests that only parse a file give it no flags but these.
 set(parse_flags "-I${PROJECT_BINARY_DIR}/include")
 if(Kokkos_ENABLE_CHECKED)

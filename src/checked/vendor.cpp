@@ -182,16 +182,16 @@ KernelLimits prepare_kernel(const void* kernel, const DeviceLimits&, std::string
           .static_shared = exchange_words * sizeof(std::uint32_t)};
 }
 
-void launch(Stream stream, const void* kernel, unsigned blocks, unsigned threads_x, unsigned threads_y,
-            std::size_t shared_bytes, void** arguments, std::string_view label) {
+void launch(Stream stream, const KernelLaunch& launch, std::string_view label) {
+  const auto& [kernel, shape, arguments] = launch;
   const auto& entry = *static_cast<const checked::KernelEntry*>(kernel);
   checked::Grid grid{.kernel = entry.run,
                      .driver = {static_cast<const char*>(arguments[0]), entry.driver_bytes},
                      .functor = {static_cast<const char*>(arguments[1]), entry.functor_bytes},
-                     .blocks = blocks,
-                     .threads_x = threads_x,
-                     .threads_y = threads_y,
-                     .shared_bytes = shared_bytes,
+                     .blocks = shape.blocks,
+                     .threads_x = shape.threads_x,
+                     .threads_y = shape.threads_y,
+                     .shared_bytes = shape.shared_bytes,
                      .quiet = checked::context.quiet};
   const LockedStreams streams;
   streams.enqueue(stream, checked::launch_from_here(checked::Launch::Kind::kernel, label),

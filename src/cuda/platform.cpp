@@ -9,6 +9,7 @@
 #define nvtxRangePop()
 #endif
 
+#include "cuda/driver.hpp"
 #include "cuda_hip/errors.hpp"
 #include "profile/gpu_clock.hpp"
 
@@ -16,21 +17,6 @@ namespace granum::detail {
 namespace {
 
 using cuda_hip::check;
-
-// A function of CUDA's driver API. It is looked up at run time, so that programs need not link that library.
-template <class... Parameters>
-auto driver_function(const char* name) {
-  void* function = nullptr;
-#if CUDART_VERSION >= 12050
-  // NVIDIA's driver refuses a version newer than its own, and the toolkit's version may be newer.
-  constexpr unsigned oldest_version = 12000;
-  const cudaError_t result = cudaGetDriverEntryPointByVersion(name, &function, oldest_version, cudaEnableDefault);
-#else
-  const cudaError_t result = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
-#endif
-  check(result, "looking up the driver");
-  return reinterpret_cast<int (*)(Parameters...)>(function);
-}
 
 cudaPointerAttributes attributes_of(const void* data) {
   cudaPointerAttributes attributes{};
@@ -48,14 +34,12 @@ int device_of(cudaStream_t stream) {
   GRANUM_CHECK_CALL(cudaStreamGetDevice(stream, &device));
 #else
   // The driver's error codes are the runtime's.
-  const auto ask = [](const char* name, auto... arguments) {
-    check(static_cast<cudaError_t>(driver_function<decltype(arguments)...>(name)(arguments...)), name);
-  };
-  void* context = nullptr;
-  ask("cuStreamGetCtx", stream, &context);
-  ask("cuCtxPushCurrent", context);
-  ask("cuCtxGetDevice", &device);
-  ask("cuCtxPopCurrent", &context);
+  const auto ask = [](CUresult result) { check(static_cast<cudaError_t>(result), "asking for a stream's device"); };
+  CUcontext context = nullptr;
+  ask(GRANUM_DRIVER(cuStreamGetCtx)(stream, &context));
+  ask(GRANUM_DRIVER(cuCtxPushCurrent)(context));
+  ask(GRANUM_DRIVER(cuCtxGetDevice)(&device));
+  ask(GRANUM_DRIVER(cuCtxPopCurrent)(&context));
 #endif
   return device;
 }
@@ -89,9 +73,8 @@ std::string why_no_device() {
 }
 
 bool has_chosen_device() {
-  static const auto get_context = driver_function<void**>("cuCtxGetCurrent");
-  void* context = nullptr;
-  return get_context != nullptr && get_context(&context) == 0 && context != nullptr;
+  CUcontext context = nullptr;
+  return GRANUM_DRIVER(cuCtxGetCurrent)(&context) == CUDA_SUCCESS && context != nullptr;
 }
 
 int device_holding(const void* data) {

@@ -122,9 +122,10 @@ KernelLimits prepare_kernel(const void* kernel, const DeviceLimits& device, std:
   return {attributes.maxThreadsPerBlock, attributes.numRegs, attributes.sharedSizeBytes};
 }
 
-void launch(Stream stream, const void* kernel, unsigned blocks, unsigned threads_x, unsigned threads_y,
-            std::size_t shared_bytes, void** arguments, std::string_view label) {
-  check(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads_x, threads_y), arguments, shared_bytes, native(stream)),
+void launch(Stream stream, const KernelLaunch& launch, std::string_view label) {
+  const LaunchShape& shape = launch.shape;
+  check(cudaLaunchKernel(launch.kernel, dim3(shape.blocks), dim3(shape.threads_x, shape.threads_y), launch.arguments,
+                         shape.shared_bytes, native(stream)),
         "launching kernel", label);
 }
 

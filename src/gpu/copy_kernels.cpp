@@ -184,7 +184,7 @@ template <class... Word>
 void load_kernels_of(Device& device) {
   for (const void* kernel : {Kernel<CopyWords<Word>, FlatCopyPlan>::entry()...,
                              Kernel<FillWords<Word>, FlatCopyPlan>::entry()..., TransposeKernel<Word>::entry()...})
-    device.limits_of(kernel, "Kokkos::deep_copy");
+    device.load(kernel, "Kokkos::deep_copy");
 }
 
 }  // namespace

@@ -66,14 +66,17 @@ void OnDevice::leave(int previous) noexcept {
   }
 }
 
-const KernelLimits& Device::limits_of(const void* kernel, std::string_view label) {
+const LoadedKernel& Device::load(const void* kernel, std::string_view label) {
   {
     const std::shared_lock lock(kernels_mutex);
     if (const auto found = kernels.find(kernel); found != kernels.end()) return found->second;
   }
   const KernelLimits prepared = vendor::prepare_kernel(kernel, limits, label);
   const std::lock_guard lock(kernels_mutex);
-  return kernels.emplace(kernel, prepared).first->second;
+  const auto [entry, is_new] = kernels.try_emplace(kernel, LoadedKernel{prepared, nullptr});
+  if constexpr (specializer::exists)
+    if (is_new) entry->second.watched = specializer::watch(id, limits, prepared);
+  return entry->second;
 }
 
 Instance::Instance(Device& home, vendor::Stream handle, bool owned)
@@ -115,18 +118,28 @@ char* Instance::reserve_mailbox(std::size_t bytes, std::string_view label) {
   return mailbox.data();
 }
 
+void Instance::wait(std::string_view label) const {
+  specializer::around_wait(device, stream, [&] { vendor::wait_for_stream(stream, label); });
+}
+
 void Instance::finish_with_pageable(std::string_view label) const {
   if (device_state.limits.uses_pageable_late && vendor::capture_of(stream) == 0) vendor::wait_for_stream(stream, label);
 }
 
 void start(int device) {
   if (device < 0) return;
+  if constexpr (specializer::exists) specializer::start(device);
   // The device stays current, for the program's own calls to the vendor's runtime.
   vendor::set_device(device);
-  static_cast<Instance*>(open(device).default_instance.get())->prepare();
+  const Device& opened = open(device);
+  Instance& instance = *static_cast<Instance*>(opened.default_instance.get());
+  instance.prepare();
+  if constexpr (specializer::exists)
+    specializer::note_own_streams(instance.stream, static_cast<Instance*>(opened.side_instance.get())->stream);
 }
 
 void stop() {
+  if constexpr (specializer::exists) specializer::stop();
   free_staging();
   const int count = open_devices.exchange(0);
   for (int i = 0; i < count; ++i) devices[i]->default_instance = devices[i]->side_instance = {};
@@ -180,20 +193,20 @@ void fence(InstanceHandle handle, std::string_view label) {
   if (open_devices == 0) return;
   const Instance& instance = instance_of({handle, label});
   const OnDevice scope(instance.device);
-  vendor::wait_for_stream(instance.stream, label);
+  instance.wait(label);
 }
 
 void fence_all(std::string_view label) {
   for (int i = 0; i < open_devices; ++i) {
     const OnDevice scope(devices[i]->id);
-    vendor::wait_for_device(label);
+    specializer::around_wait(devices[i]->id, {}, [&] { vendor::wait_for_device(label); });
   }
 }
 
 void wait_as_freeing() {
   for (int i = 0; i < open_devices; ++i) {
     const OnDevice scope(devices[i]->id);
-    vendor::wait_as_freeing();
+    specializer::around_wait(devices[i]->id, {}, vendor::wait_as_freeing);
   }
 }
 

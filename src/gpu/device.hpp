@@ -9,6 +9,7 @@
 #include <granum/runtime/gpu.hpp>
 
 #include "core/counted.hpp"
+#include "gpu/specializer.hpp"
 #include "gpu/vendor.hpp"
 #include "gpu/workspace.hpp"
 #include "memory/blocks.hpp"
@@ -17,16 +18,21 @@ namespace granum::detail::gpu {
 
 inline constexpr int max_devices = 1 << device_id_bits;
 
+struct LoadedKernel {
+  KernelLimits limits;
+  specializer::Kernel* watched;  // null unless it may be specialized
+};
+
 struct Device {
   // Loads the kernel when it is first asked for.
-  const KernelLimits& limits_of(const void* kernel, std::string_view label);
+  const LoadedKernel& load(const void* kernel, std::string_view label);
 
   int id;
   DeviceLimits limits;
   Reference default_instance;
   Reference side_instance;  // for copies that must not wait for the work of any other instance
   std::shared_mutex kernels_mutex;
-  std::unordered_map<const void*, KernelLimits> kernels;
+  std::unordered_map<const void*, LoadedKernel> kernels;
 };
 
 // A stream, and the memory that its kernels work in.
@@ -39,6 +45,7 @@ struct Instance final : InstanceBase {
   // The caller of these two must hold `mutex`. While the stream is being captured, the workspace is the capture's.
   Workspace& workspace();
   char* reserve_mailbox(std::size_t bytes, std::string_view label);
+  void wait(std::string_view label) const;
   // Waits for the stream, on a device whose copies may go on using pageable memory after their call has returned.
   void finish_with_pageable(std::string_view label) const;
 

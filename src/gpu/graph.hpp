@@ -4,15 +4,11 @@
 #include <granum/runtime/gpu.hpp>
 #include <granum/runtime/graph.hpp>
 
+#include "gpu/vendor.hpp"
+
 namespace granum::detail::gpu {
 
 std::shared_ptr<GraphState> make_graph(const Reference& instance);
-
-struct KernelLaunch {
-  const void* kernel;
-  LaunchShape shape;
-  void** arguments;
-};
 
 // While one exists, the kernels of this thread are not launched but passed to `add_node`, and their working memory
 // comes from `workspace`.

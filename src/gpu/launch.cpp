@@ -27,7 +27,7 @@ Launch::Launch(const Dispatch& dispatch, const void* kernel)
       kernel_(kernel),
       previous_device_(OnDevice::enter(instance_.device)) {
   try {
-    limits_ = &instance_.device_state.limits_of(kernel, label_);
+    loaded_ = &instance_.device_state.load(kernel, label_);
   } catch (...) {
     OnDevice::leave(previous_device_);
     throw;
@@ -39,12 +39,23 @@ Launch::~Launch() {
   OnDevice::leave(previous_device_);
 }
 
-LaunchTarget Launch::target() const { return {instance_.device_state.limits, *limits_, label_, is_plain_mode}; }
+LaunchTarget Launch::target() const {
+  return {instance_.device_state.limits, loaded_->limits, label_, is_plain_mode, choice_.number};
+}
+
+void Launch::choose_shape(bool is_league, std::uint64_t items) {
+  choice_ = {0, 1, is_league, items};
+  if constexpr (specializer::exists)
+    if (loaded_->watched != nullptr && recording == nullptr)
+      choice_.number = specializer::choose_shape(*loaded_->watched, instance_.stream);
+}
 
 TileCounts Launch::plan_box(const Box& box, Axis* axes) {
   if constexpr (is_checked) checked::check_launch(box, label_);
+  choose_shape(false, count_cells(box, label_));
   const BoxLaunch launch = plan_box_for(target(), box, axes);
   shape_ = launch.shape;
+  choice_.shapes = launch.shapes;
   return launch.counts;
 }
 
@@ -69,8 +80,10 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
 }
 
 TeamPlan Launch::plan_league(const League& league) {
+  choose_shape(true, league.size);
   LeagueLaunch launch = plan_league_for(target(), league);
   shape_ = launch.shape;
+  choice_.shapes = launch.shapes;
   if constexpr (is_checked) checked::check_launch(league, target(), static_cast<int>(shape_.threads_x));
   launch.plan.global_scratch = reserve_scratch(launch.global_scratch_bytes);
   return launch.plan;
@@ -142,19 +155,21 @@ const void* Launch::upload(const void* data, std::size_t bytes) {
 void Launch::run(const void* driver, const void* functor) {
   if (shape_.blocks == 0) return;
   void* arguments[] = {const_cast<void*>(driver), const_cast<void*>(functor)};
-  if (recording != nullptr) return recording->add_node({kernel_, shape_, arguments});
-  vendor::launch(instance_.stream, kernel_, shape_.blocks, shape_.threads_x, shape_.threads_y, shape_.shared_bytes,
-                 arguments, label_);
+  const KernelLaunch launch = {kernel_, shape_, arguments, choice_};
+  if (recording != nullptr) return recording->add_node(launch);
+  if constexpr (specializer::exists)
+    if (loaded_->watched != nullptr) return specializer::launch(*loaded_->watched, instance_.stream, launch, label_);
+  vendor::launch(instance_.stream, launch, label_);
 }
 
 // Polling the mailbox would not do: only a wait for the stream prints the kernel's output and reports its faults.
 const void* Launch::collect() {
-  vendor::wait_for_stream(instance_.stream, label_);
+  instance_.wait(label_);
   return instance_.mailbox.data();
 }
 
 void Launch::wait_unless_recorded() {
-  if (!is_recorded()) vendor::wait_for_stream(instance_.stream, label_);
+  if (!is_recorded()) instance_.wait(label_);
 }
 
 }  // namespace granum::detail::gpu

@@ -12,7 +12,7 @@ constexpr std::string_view team_size_label = "team_size_max";
 TeamSizes team_sizes(InstanceHandle handle, const League& league, const void* kernel) {
   Device& device = instance_of({handle, team_size_label}).device_state;
   const OnDevice scope(device.id);
-  return plan_team_sizes(device.limits, league, device.limits_of(kernel, team_size_label));
+  return plan_team_sizes(device.limits, league, device.load(kernel, team_size_label).limits);
 }
 
 TeamSizes team_sizes_within(InstanceHandle handle, const League& league, int threads) {
@@ -22,7 +22,7 @@ TeamSizes team_sizes_within(InstanceHandle handle, const League& league, int thr
 TeamSizes team_sizes_like(InstanceHandle handle, const League& league, const void* kernel) {
   Device& device = instance_of({handle, team_size_label}).device_state;
   const OnDevice scope(device.id);
-  return plan_team_sizes_like(device.limits, league, device.limits_of(kernel, team_size_label));
+  return plan_team_sizes_like(device.limits, league, device.load(kernel, team_size_label).limits);
 }
 
 }  // namespace granum::detail::gpu

@@ -4,9 +4,21 @@
 #include <memory>
 #include <string>
 
+#include <granum/runtime/gpu_plans.hpp>
 #include <granum/runtime/memory.hpp>
 
 #include "planning/device_limits.hpp"
+
+namespace granum::detail::gpu {
+
+struct KernelLaunch {
+  const void* kernel;
+  LaunchShape shape;
+  void** arguments;
+  ShapeChoice choice;
+};
+
+}  // namespace granum::detail::gpu
 
 namespace granum::detail::gpu::vendor {
 
@@ -78,7 +90,6 @@ void set(Stream stream, void* to, char byte, std::size_t bytes);
 
 // Loads the kernel, and lets it use all the shared memory that a block can have.
 KernelLimits prepare_kernel(const void* kernel, const DeviceLimits& device, std::string_view label);
-void launch(Stream stream, const void* kernel, unsigned blocks, unsigned threads_x, unsigned threads_y,
-            std::size_t shared_bytes, void** arguments, std::string_view label);
+void launch(Stream stream, const KernelLaunch& launch, std::string_view label);
 
 }  // namespace granum::detail::gpu::vendor

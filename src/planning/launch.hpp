@@ -15,6 +15,8 @@ struct LaunchTarget {
   const KernelLimits& kernel;
   std::string_view label;    // for error messages
   bool one_item_per_thread;  // as GRANUM_PLAIN asks
+  // A loop may have several shapes to choose among, by timing them. 0 is the one that is usually best.
+  int shape_number = 0;
 };
 
 // The sizes of the parts of a ReductionWorkspace, in bytes.
@@ -28,6 +30,7 @@ struct BoxLaunch {
   LaunchShape shape;
   TileCounts counts = {};
   ReductionMemory reduction;
+  int shapes = 1;  // how many the loop has
 };
 
 // In these two, Launch fills in the plan's pointers once it has reserved the bytes.
@@ -42,6 +45,7 @@ struct LeagueLaunch {
   TeamPlan plan = {};
   std::size_t global_scratch_bytes = 0;  // for all blocks together
   ReductionMemory reduction;
+  int shapes = 1;
 };
 
 // Unless the box is empty, `axes` receives box.rank axes. It points into the kernel's argument, which saves a copy.

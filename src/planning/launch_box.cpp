@@ -41,7 +41,19 @@ struct TileRequest {
   uint32_t max_threads;  // the largest that the program's own tile may have
   uint32_t steps;        // the cells for each thread in a long tile
   uint64_t tail_cells;   // about this many cells at the end of the box go in tiles of one step
+  uint64_t width = tile_width;
 };
+
+// The shapes of a loop besides its usual one. Each more costs a hot kernel a few slower launches.
+struct LoopShape {
+  uint32_t threads;
+  uint32_t steps;
+  uint64_t width;
+};
+// A range has no tile width, and takes only the first few.
+constexpr LoopShape other_shapes[] = {{128, 1, 64}, {256, 1, 64},  {256, 4, 64},
+                                      {256, 1, 32}, {256, 2, 128}, {512, 2, 32}};
+constexpr int other_shapes_of_range = 3;
 
 uint32_t usual_block_size(const KernelLimits& kernel) {
   return kernel.registers <= light_registers ? light_threads : heavy_threads;
@@ -59,10 +71,10 @@ bool take_given_tile(const Box& box, uint32_t max_threads, int warp_width, uint6
 }
 
 // Shares at most `budget` threads among the axes.
-void choose_tile(const Box& box, uint64_t budget, uint32_t steps, uint64_t* threads) {
+void choose_tile(const Box& box, uint64_t budget, uint32_t steps, uint64_t wanted_width, uint64_t* threads) {
   const int last = box.rank - 1;
   // A row a little wider than a tile would leave most of its second tile idle, so such a row is not cut.
-  const uint64_t width = std::min(budget, box.extent(0) <= 2 * tile_width ? box.extent(0) : tile_width);
+  const uint64_t width = std::min(budget, box.extent(0) <= 2 * wanted_width ? box.extent(0) : wanted_width);
   uint64_t rows = 1;
   for (int axis = 1; axis <= last; ++axis) {
     const uint64_t extent = axis == last ? divide_up<uint64_t>(box.extent(axis), steps) : box.extent(axis);
@@ -84,7 +96,7 @@ BoxLaunch cut_into_tiles(const LaunchTarget& target, const Box& box, const TileR
   const uint32_t wanted_steps = target.one_item_per_thread ? 1 : request.steps;
   uint64_t threads[Box::max_rank] = {};
   if (!take_given_tile(box, request.max_threads, target.device.warp_width, threads))
-    choose_tile(box, std::min(request.threads, request.max_threads), wanted_steps, threads);
+    choose_tile(box, std::min(request.threads, request.max_threads), wanted_steps, request.width, threads);
 
   const int last = box.rank - 1;
   uint32_t block_size = threads[last];
@@ -167,9 +179,17 @@ BoxLaunch plan_box_for(const LaunchTarget& target, const Box& box, Axis* axes) {
   const uint32_t steps = std::clamp<uint64_t>(cells / wave / many_waves, 1, max_steps);
   // Small blocks spread a small box over more multiprocessors.
   const uint32_t threads = cells < wave ? heavy_threads : usual_block_size(kernel);
+  const int shapes = 1 + (cells < wave ? 0 : box.rank == 1 ? other_shapes_of_range : std::ssize(other_shapes));
+  const LoopShape shape = target.shape_number > 0 && target.shape_number < shapes
+                              ? other_shapes[target.shape_number - 1]
+                              : LoopShape{threads, steps, tile_width};
   // A kernel with few registers may still be slow. Short tiles keep the device full while the last long ones finish.
-  const uint64_t tail_cells = (steps - 1) * wave;
-  return cut_into_tiles(target, box, {threads, static_cast<uint32_t>(kernel.max_threads), steps, tail_cells}, axes);
+  const uint64_t tail_cells = (shape.steps - 1) * wave;
+  BoxLaunch launch = cut_into_tiles(
+      target, box, {shape.threads, static_cast<uint32_t>(kernel.max_threads), shape.steps, tail_cells, shape.width},
+      axes);
+  launch.shapes = shapes;
+  return launch;
 }
 
 BoxLaunch plan_box_reduce(const LaunchTarget& target, const Box& box, const ValueSize& value, Axis* axes) {

@@ -106,6 +106,20 @@ void plan_global_scratch(const LaunchTarget& target, LeagueLaunch& launch) {
   launch.global_scratch_bytes = launch.shape.blocks * pitch;
 }
 
+// A league that leaves much of the device idle may double its teams, as long as they all still run at once.
+int possible_doublings(const LaunchTarget& target, const League& league, const LeagueLaunch& launch) {
+  const auto is_possible = [&](int team_size) {
+    const int threads = team_size * static_cast<int>(launch.shape.threads_x);
+    return threads <= target.kernel.max_threads &&
+           launch.shape.blocks <= resident_blocks(target.device, target.kernel, threads, launch.shape.shared_bytes) &&
+           league.scratch_bytes(0, team_size) == launch.plan.shared_bytes &&
+           league.scratch_bytes(1, team_size) == launch.plan.global_bytes;
+  };
+  int doublings = 0;
+  while (league.team_size == League::automatic && is_possible(launch.shape.threads_y << (doublings + 1))) ++doublings;
+  return doublings;
+}
+
 }  // namespace
 
 // Programs size their buffers by team_size_recommended, often for another league, and then launch with AUTO. So both
@@ -131,6 +145,8 @@ LeagueLaunch plan_league_for(const LaunchTarget& target, const League& league) {
                             ? std::max(plan_team_sizes(target.device, league, target.kernel).recommended, 1)
                             : league.team_size;
   LeagueLaunch launch = one_block_per_team(target, league, team_size);
+  launch.shapes = 1 + possible_doublings(target, league, launch);
+  launch.shape.threads_y <<= std::min(target.shape_number, launch.shapes - 1);
   plan_global_scratch(target, launch);
   return launch;
 }

@@ -12,6 +12,7 @@
 #include <granum/utility/timer.hpp>
 
 #include "core/backends.hpp"
+#include "gpu/specializer.hpp"
 #include "profile/gpu_clock.hpp"
 #include "profile/summary.hpp"
 #include "profile/trace.hpp"
@@ -125,6 +126,7 @@ void on_finalize() {
   const std::string whose = ending->rank ? " of rank " + std::to_string(*ending->rank) : "";
   std::fprintf(stderr, "\nGranum's profile%s, over %.3f s\n%s", whose.c_str(), ending->clock.seconds(),
                ending->summary.text().c_str());
+  if constexpr (gpu::specializer::exists) std::fputs(text_of(gpu::specializer::outcomes()).c_str(), stderr);
 }
 
 void set_hooks() {

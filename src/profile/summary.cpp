@@ -114,4 +114,14 @@ std::string Summary::text() const {
   return out.str();
 }
 
+std::string text_of(const std::vector<gpu::specializer::Outcome>& outcomes) {
+  if (outcomes.empty()) return {};
+  std::ostringstream out;
+  out << "\nSpecialized kernels\n    speed-up    launches  what\n" << std::fixed << std::setprecision(2);
+  for (const gpu::specializer::Outcome& outcome : outcomes)
+    out << std::setw(11) << outcome.speed_up << 'x' << std::setw(12) << outcome.launches << "  "
+        << printable(outcome.label) << ": " << printable(outcome.description) << '\n';
+  return out.str();
+}
+
 }  // namespace granum::detail::profile

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "gpu/specializer.hpp"
 #include "profile/span.hpp"
 
 namespace granum::detail::profile {
@@ -36,5 +37,7 @@ class Summary {
   std::map<std::string, Total> moved_;
   std::map<std::string, Memory> memory_;
 };
+
+std::string text_of(const std::vector<gpu::specializer::Outcome>& outcomes);
 
 }  // namespace granum::detail::profile

@@ -28,6 +28,8 @@ Box random_box(Case& c, int bits) {
   return box;
 }
 
+int any_shape(Case& c) { return c.one_of({0, 0, 0, 1, 2, 3, 4, 5, 6}); }
+
 // Where tile number `tile` starts along the last axis.
 std::uint64_t tile_start(const gpu::Axis& last, const gpu::TileCounts& counts, std::uint64_t tile) {
   return tile * last.threads.value() + std::min<std::uint64_t>(tile, counts.long_tiles) * counts.surplus;
@@ -85,7 +87,7 @@ TEST(BoxPlan, ALoopVisitsEachCellOnce) {
     c.sometimes_bound_threads();
     const Box box = random_box(c, 14);
     gpu::Axis axes[Box::max_rank];
-    expect_each_cell_once(box, axes, gpu::plan_box_for(c.target(), box, axes));
+    expect_each_cell_once(box, axes, gpu::plan_box_for(c.target(any_shape(c)), box, axes));
   });
 }
 
@@ -103,7 +105,7 @@ TEST(BoxPlan, ALoopOfAnySizeHasOneBlockForEachTile) {
     c.sometimes_bound_threads();
     const Box box = random_box(c, 34);
     gpu::Axis axes[Box::max_rank];
-    const gpu::BoxLaunch launch = gpu::plan_box_for(c.target(), box, axes);
+    const gpu::BoxLaunch launch = gpu::plan_box_for(c.target(any_shape(c)), box, axes);
     expect_launchable(c, launch.shape);
     expect_tiles_span(box, axes, launch);
     EXPECT_EQ(launch.shape.blocks, launch.counts.tiles);

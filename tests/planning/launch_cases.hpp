@@ -39,7 +39,9 @@ class Case {
     one_item_per_thread = one_in(8);
   }
 
-  gpu::LaunchTarget target() const { return {device, kernel, "case", one_item_per_thread}; }
+  gpu::LaunchTarget target(int shape_number = 0) const {
+    return {device, kernel, "case", one_item_per_thread, shape_number};
+  }
 
   gpu::KernelLimits kernel_with(int registers, std::size_t static_shared) const {
     const int warps = device.registers_per_multiprocessor / granum::detail::round_up(registers, 8) / device.warp_width;

@@ -64,6 +64,28 @@ TEST(LeaguePlan, ALoopTakesTheRecommendedSizeForAutoAndAnySizeUpToTheLargest) {
   });
 }
 
+TEST(LeaguePlan, OnlyAutoTeamsThatLeaveTheDeviceIdleHaveOtherShapes) {
+  for_each_case(200, [](Case& c) {
+    const League league = random_league(c);
+    const gpu::LeagueLaunch usual = gpu::plan_league_for(c.target(), league);
+    for (int number = 1; number < usual.shapes; ++number) {
+      const gpu::LeagueLaunch launch = gpu::plan_league_for(c.target(number), league);
+      expect_room_for_teams(c, league, launch);
+      EXPECT_EQ(launch.shape.threads_y, usual.shape.threads_y << number);
+      EXPECT_LE(std::int64_t{league.size} * launch.shape.threads(), c.device.resident_threads());
+    }
+    EXPECT_EQ(gpu::plan_league_for(c.target(1), with_team_size(league, 1)).shape.threads_y, 1U);
+  });
+}
+
+// Smaller blocks would seem to fill the register file better, if that were not cut into four parts.
+TEST(LeaguePlan, RegistersAloneNeverMakeTheRecommendedTeamSmaller) {
+  for_each_case(50, [](Case& c) {
+    const gpu::KernelLimits kernel = c.kernel_with(c.up_to_bits(8), 0);
+    EXPECT_EQ(gpu::plan_team_sizes(c.device, League(), kernel).recommended, c.device.usual_team_threads);
+  });
+}
+
 void expect_reduction_takes(Case& c, const League& league, const TeamSizes& sizes) {
   EXPECT_LE(sizes.recommended, sizes.largest);
   const gpu::ValueSize value = c.value(18);

@@ -60,6 +60,9 @@ concept ThreadIndices = requires {
   { G::thread_y() } -> std::same_as<unsigned>;
   { G::threads_x() } -> std::same_as<unsigned>;
   { G::threads_y() } -> std::same_as<unsigned>;
+  // The same as thread_y and threads_y, for values that the program gets to see.
+  { G::team_rank() } -> std::same_as<unsigned>;
+  { G::team_size() } -> std::same_as<unsigned>;
   { G::block_index() } -> std::same_as<unsigned>;
   { G::block_count() } -> std::same_as<unsigned>;
   // A number that threads running at the same time rarely share.

@@ -59,7 +59,7 @@ class NestedBox {
     constexpr int first_shared = Member::execution_space::impl_on_gpu ? 0 : 1;
     std::uint64_t count = 1;
     for (int axis = first_shared; axis < rank_; ++axis) count *= extent_[axis];
-    member.template impl_for<L>(std::uint64_t{0}, count, [&](std::uint64_t number) {
+    const auto visit = [&](std::uint64_t number, Rest&... passed) {
       int cell[rank_];
       // Division is much quicker in 32 bits.
       if (count <= ~std::uint32_t{0})
@@ -67,10 +67,11 @@ class NestedBox {
       else
         impl_locate(number, first_shared, cell);
       if constexpr (first_shared == 0)
-        Traits_::call(body, cell, rest...);
+        Traits_::call(body, cell, passed...);
       else
-        for (cell[0] = 0; cell[0] < extent_[0]; ++cell[0]) Traits_::call(body, cell, rest...);
-    });
+        for (cell[0] = 0; cell[0] < extent_[0]; ++cell[0]) Traits_::call(body, cell, passed...);
+    };
+    member.template impl_for<L>(std::uint64_t{0}, count, visit, rest...);
   }
 
   const Member& member;

@@ -23,8 +23,8 @@ class OnDevice {
 };
 
 struct Instance;
-struct KernelLimits;
 struct LaunchTarget;
+struct LoadedKernel;
 struct ReductionMemory;
 class Workspace;
 
@@ -58,6 +58,7 @@ class Launch {
 
  private:
   LaunchTarget target() const;
+  void choose_shape(bool is_league, std::uint64_t items);
   Workspace& workspace();
   std::uint32_t* reserve_counter();
   char* reserve_scratch(std::size_t bytes);
@@ -69,8 +70,9 @@ class Launch {
   std::string_view label_;
   const void* kernel_;
   int previous_device_;
-  const KernelLimits* limits_ = nullptr;
+  const LoadedKernel* loaded_ = nullptr;
   LaunchShape shape_;
+  ShapeChoice choice_;
   Workspace* workspace_ = nullptr;  // set once the launch holds the instance's lock
 };
 

@@ -21,6 +21,14 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;  // dynamic shared memory for each block
 };
 
+// Which of its possible shapes the launch of a loop has.
+struct ShapeChoice {
+  int number = 0;
+  int shapes = 1;
+  bool is_league = false;
+  std::uint64_t items = 0;  // the cells or teams, by which the times of launches are compared
+};
+
 // One axis of a box, cut into tiles. A block covers one tile at a time.
 struct Axis {
   std::int64_t begin;

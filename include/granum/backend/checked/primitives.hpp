@@ -30,6 +30,8 @@ struct Primitives {
   [[gnu::const]] static unsigned thread_y() noexcept;
   [[gnu::const]] static unsigned threads_x() noexcept;
   [[gnu::const]] static unsigned threads_y() noexcept;
+  static unsigned team_rank() noexcept { return thread_y(); }
+  static unsigned team_size() noexcept { return threads_y(); }
   [[gnu::const]] static unsigned block_index() noexcept;
   [[gnu::const]] static unsigned block_count() noexcept;
   static unsigned hardware_thread() noexcept;

@@ -1,6 +1,8 @@
 // The one CUDA kernel, through which every driver runs.
 #pragma once
 
+#include <granum/backend/cuda/registration.hpp>
+
 // clang 19 does not know the attribute.
 #if defined(__NVCC__) || __has_attribute(grid_constant)
 #define GRANUM_GRID_CONSTANT __grid_constant__

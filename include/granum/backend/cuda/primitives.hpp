@@ -15,6 +15,13 @@ struct Primitives : cuda_hip::CommonPrimitives {
   // All that CUDA allows: a functor in the arguments is read faster than one in global memory.
   static constexpr std::size_t max_argument_bytes = 32764;
 
+  // The compiler writes mov.u32. So the specializer can tell these reads from those that show a program its team.
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned thread_y() {
+    GRANUM_DEVICE_ONLY(unsigned y; asm("mov.s32 %0, %%tid.y;" : "=r"(y)); __builtin_assume(y < 1024); return y);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned threads_y() {
+    GRANUM_DEVICE_ONLY(unsigned y; asm("mov.s32 %0, %%ntid.y;" : "=r"(y)); __builtin_assume(y - 1 < 1024); return y);
+  }
   KOKKOS_FORCEINLINE_FUNCTION static unsigned lane() {
     GRANUM_DEVICE_ONLY(unsigned place; asm("mov.u32 %0, %%laneid;" : "=r"(place)); return place);
   }

@@ -22,6 +22,8 @@ struct CommonPrimitives {
   KOKKOS_FORCEINLINE_FUNCTION static unsigned thread_y() { GRANUM_DEVICE_ONLY(return threadIdx.y); }
   KOKKOS_FORCEINLINE_FUNCTION static unsigned threads_x() { GRANUM_DEVICE_ONLY(return blockDim.x); }
   KOKKOS_FORCEINLINE_FUNCTION static unsigned threads_y() { GRANUM_DEVICE_ONLY(return blockDim.y); }
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned team_rank() { return thread_y(); }
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned team_size() { return threads_y(); }
   KOKKOS_FORCEINLINE_FUNCTION static unsigned block_index() { GRANUM_DEVICE_ONLY(return blockIdx.x); }
   KOKKOS_FORCEINLINE_FUNCTION static unsigned block_count() { GRANUM_DEVICE_ONLY(return gridDim.x); }
 

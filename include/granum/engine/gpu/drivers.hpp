@@ -16,8 +16,11 @@ struct BoxForDriver {
     int remaining = cells.remaining;
     // Loads cannot move above the previous item's stores, so unrolling would only cost registers.
     GRANUM_NO_UNROLL
-    for (std::uint32_t step = 0; remaining > 0; ++step, remaining -= distance)
+    for (std::uint32_t step = 0; remaining > 0; ++step, remaining -= distance) {
       Traits::call(functor, tiles.begin(cells, step));
+      // A variant that is specialized for one cell a thread then has no loop, which saves registers.
+      if (tiles.counts.surplus == 0) break;
+    }
   }
 
   Tiles<Traits> tiles;
@@ -69,7 +72,8 @@ struct LeagueForDriver {
       Gpu::begin_team(plan, rank);
       typename Traits::Member member(plan, static_cast<int>(rank));
       Traits::call(functor, member);
-    } while (next_team(plan, rank));
+      // Only level-1 scratch makes a block run several teams. Saying so lets a specialized variant drop the loop.
+    } while (next_team(plan, rank) && plan.global_bytes != 0);
   }
 
   TeamPlan plan;

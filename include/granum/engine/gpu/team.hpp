@@ -29,8 +29,8 @@ class Member : public TeamBase<Member<Exec>, Exec> {
              {Gpu::shared_memory(), plan.shared_bytes, plan.global_scratch + Gpu::block_index() * plan.global_pitch,
               plan.global_bytes, scratch_slack}) {}
 
-  KOKKOS_FUNCTION int team_rank() const noexcept { return static_cast<int>(Gpu::thread_y()); }
-  KOKKOS_FUNCTION int team_size() const noexcept { return static_cast<int>(Gpu::threads_y()); }
+  KOKKOS_FUNCTION int team_rank() const noexcept { return static_cast<int>(Gpu::team_rank()); }
+  KOKKOS_FUNCTION int team_size() const noexcept { return static_cast<int>(Gpu::team_size()); }
   KOKKOS_FUNCTION void team_barrier() const { Gpu::sync_block(); }
 
   template <class T>
@@ -63,8 +63,14 @@ class Member : public TeamBase<Member<Exec>, Exec> {
     const Size<Index> width = size_of<L>();
     const Size<Index> rank = rank_in<L>();
     const Size<Index> rounds = rank < count ? divide<L>(count - rank - 1) + 1 : 0;
-    for (Size<Index> round = 0; round < rounds; ++round)
-      body(static_cast<Index>(static_cast<Size<Index>>(begin) + rank + round * width), rest...);
+    const Size<Index> first = static_cast<Size<Index>>(begin) + rank;
+    if constexpr (sizeof...(Rest) == 0) {
+      // Loads cannot move above the previous round's stores, so unrolling would only cost registers.
+      GRANUM_NO_UNROLL
+      for (Size<Index> round = 0; round < rounds; ++round) body(static_cast<Index>(first + round * width));
+    } else {
+      for (Size<Index> round = 0; round < rounds; ++round) body(static_cast<Index>(first + round * width), rest...);
+    }
   }
 
   template <Level L, class Operation, class T>
