@@ -70,6 +70,11 @@ struct Submdspan {
         return Kokkos::layout_stride();
     }
   }
+  // nvcc 12.2 refuses a host function in device code even inside decltype.
+  template <class Layout>
+  struct LayoutFor {
+    using type = decltype(choose_layout<Layout>());
+  };
 
   KOKKOS_FUNCTION constexpr explicit Submdspan([[maybe_unused]] const Extents& parent, const Slices&... slices) {
     [[maybe_unused]] std::size_t r = 0;
@@ -102,7 +107,7 @@ template <class M, class... Slices>
 KOKKOS_FUNCTION constexpr auto submdspan_mapping(const M& parent, Slices... slices) {
   using Sub = granum::detail::Submdspan<typename M::extents_type, Slices...>;
   using Extents = typename Sub::extents_type;
-  using Layout = decltype(Sub::template choose_layout<typename M::layout_type>());
+  using Layout = typename Sub::template LayoutFor<typename M::layout_type>::type;
   const Sub sub(parent.extents(), slices...);
   granum::detail::Numbers<typename M::index_type, Sub::rank> strides;
   for (std::size_t n = 0; n != Sub::rank; ++n)
