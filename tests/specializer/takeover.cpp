@@ -35,7 +35,16 @@ void repeat_until(const Step& step, const Done& done) {
 
 bool has_taken_over() { return outcome_of("hot").launches > 50; }
 
-// It has products that ptxas could fuse, and functions of integers that it could work out.
+// nvcc writes a shift by 32 so for the newest GPUs.
+KOKKOS_FUNCTION unsigned high_half(std::uint64_t whole) {
+  unsigned high = whole >> 32;
+#ifdef __CUDA_ARCH__
+  asm("mov.b64 {_, %0}, %1;" : "=r"(high) : "l"(whole));
+#endif
+  return high;
+}
+
+// It has products that ptxas could fuse, functions of integers that it could work out, and a hash that it gets wrong.
 void run_hot_kernel(const Values& values, int width, int rounds, const Kokkos::Cuda& exec = Kokkos::Cuda()) {
   Kokkos::parallel_for(
       "hot", Kokkos::RangePolicy(exec, 0, values.size()), KOKKOS_LAMBDA(int i) {
@@ -45,6 +54,8 @@ void run_hot_kernel(const Values& values, int width, int rounds, const Kokkos::C
           const double product = x * y;
           x = Kokkos::sin(product - y * y / width);
           y = product - x * (i / width % 7) + Kokkos::exp(-x);
+          const std::uint64_t mixed = (i + round + 1) * 0x9E3779B97F4A7C15U;
+          if (high_half((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U) * width < 1U << 31) y = -y;
         }
         values(i) = x + y;
       });

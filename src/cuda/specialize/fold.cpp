@@ -80,6 +80,7 @@ class FoldableKernel::SiteFinder {
     for (const Instruction& instruction : instructions)
       for (const std::string_view result : instruction.results) ++assignments[result];
     for (const Instruction& instruction : instructions) {
+      if (instruction.opcode == "mov.b64" && instruction.results.size() == 2) repeat_high_half(instruction);
       const std::optional<Place> place = place_of(instruction.sources);
       if (!place) continue;
       if (instruction.opcode.starts_with("ld."))
@@ -110,6 +111,20 @@ class FoldableKernel::SiteFinder {
     return Place{base->second.argument, base->second.offset + *offset};
   }
 
+  // ptxas 12.2 to 13.0 may take the wrong half of a product that is unpacked so, if the half is then multiplied by a
+  // constant. It gets a shift right.
+  void repeat_high_half(const Instruction& unpack) {
+    if (integer_bits(unpack.sources[0]) != 64 || unpack.results[1] == "_") return;
+    const std::string text = "{ .reg .b64 %high; shr.u64 %high, " + std::string(unpack.sources[0]) + ", 32; " +
+                             std::string(unpack.guard) + " mov.b64 {" + std::string(unpack.results[1]) +
+                             ", _}, %high; }";
+    kernel_.sites_.push_back({position_after(unpack), text, {}, false, 0});
+  }
+
+  std::size_t position_after(const Instruction& instruction) const {
+    return instruction.end - kernel_.ptx_.text.data();
+  }
+
   void add_load(const Instruction& load, Place place) {
     std::string_view type = load.opcode.substr(2);
     for (const std::string_view part : {".param", "::entry", ".v2", ".v4"}) remove_prefix(type, part);
@@ -125,8 +140,7 @@ class FoldableKernel::SiteFinder {
       const std::size_t number = std::ranges::find(kernel_.fields_, field) - kernel_.fields_.begin();
       if (number == kernel_.fields_.size()) kernel_.fields_.push_back(field);
       const std::string move = std::string(load.guard) + " mov.b" + std::to_string(bits) + ' ' + std::string(result);
-      kernel_.sites_.push_back(
-          {static_cast<std::size_t>(load.end - kernel_.ptx_.text.data()), move, number, is_signed, bits});
+      kernel_.sites_.push_back({position_after(load), move, number, is_signed, bits});
     }
   }
 
@@ -160,15 +174,15 @@ Ptx FoldableKernel::fold(const FieldValues& values, const gpu::LaunchShape& shap
 
   std::size_t copied = body_start_;
   for (const Site& site : sites_) {
-    if (!values[site.field]) continue;
-    // A load extends the value to the width of its register.
-    const int spare_bits = 64 - 8 * static_cast<int>(fields_[site.field].bytes);
-    std::uint64_t value = *values[site.field];
-    if (site.is_signed) value = static_cast<std::int64_t>(value << spare_bits) >> spare_bits;
-    value &= ~std::uint64_t{0} >> (64 - site.register_bits);
-    text.append(ptx_.text, copied, site.at - copied);
-    text += ' ' + site.instruction + ", " + std::to_string(value) + "U;";
+    if (site.field && !values[*site.field]) continue;
+    text.append(ptx_.text, copied, site.at - copied) += ' ' + site.instruction;
     copied = site.at;
+    if (!site.field) continue;
+    // A load extends the value to the width of its register.
+    const int spare_bits = 64 - 8 * static_cast<int>(fields_[*site.field].bytes);
+    std::uint64_t value = *values[*site.field];
+    if (site.is_signed) value = static_cast<std::int64_t>(value << spare_bits) >> spare_bits;
+    text += ", " + std::to_string(value & ~std::uint64_t{0} >> (64 - site.register_bits)) + "U;";
   }
   text.append(ptx_.text, copied);
   replace_all(text, "%ntid.x", shape.threads_x);

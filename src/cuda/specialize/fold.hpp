@@ -42,8 +42,8 @@ class FoldableKernel {
   // After a load, an instruction overwrites its result with a constant. ptxas then drops the load.
   struct Site {
     std::size_t at;           // in the text
-    std::string instruction;  // up to the constant
-    std::size_t field;
+    std::string instruction;  // up to the constant, or all of it if there is no field
+    std::optional<std::size_t> field;
     bool is_signed;
     int register_bits;
   };

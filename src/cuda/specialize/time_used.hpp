@@ -15,6 +15,9 @@ class TimeUsed {
   // Returns whether this launch should be timed. That costs microseconds, so it is done ever more rarely.
   bool count_launch() {
     seconds_ += seconds_per_launch_;
+    if (--launches_before_clock_ > 0) return false;
+    // Even reading the clock would slow a stream of tiny kernels.
+    launches_before_clock_ = previous_sample_ > 0 && previous_sample_ < shortest_kernel_seconds ? 63 : 1;
     const Clock::time_point now = Clock::now();
     if (now < last_sample_ + period_) return false;
     last_sample_ = now;
@@ -36,6 +39,7 @@ class TimeUsed {
 
   Clock::time_point last_sample_ = Clock::now();
   Clock::duration period_ = std::chrono::milliseconds(10);
+  int launches_before_clock_ = 1;
   double previous_sample_ = 0;
   double seconds_per_launch_ = 0;
   double seconds_ = 0;
