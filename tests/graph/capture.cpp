@@ -178,12 +178,12 @@ TEST(Capture, ItsMemoryGoesWithItsGraph) {
   Kokkos::fence();
   const std::size_t before = granum::memory_use(exec).used;
   captured(exec, [&](const Gpu& on) { sums.launch(on); }).submit(exec);
-  // CUDA releases the memory of a graph later, on a thread of its own.
-  for (int tries = 0; tries < 5000 && granum::memory_use(exec).used != before; ++tries) {
+  // CUDA releases the memory of a graph later, on a thread of its own. That of an earlier test may go meanwhile too.
+  for (int tries = 0; tries < 5000 && granum::memory_use(exec).used > before; ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     Kokkos::fence();
   }
-  EXPECT_EQ(granum::memory_use(exec).used, before);
+  EXPECT_LE(granum::memory_use(exec).used, before);
 }
 
 #ifdef TEST_VENDOR

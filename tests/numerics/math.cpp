@@ -47,6 +47,30 @@ Kokkos::View<T*, Exec> on_space(const std::vector<T>& values) {
 #define NAME(call) #call,
 #define FROM_KOKKOS(call) results(i, k++) = Result(Kokkos::call);
 #define FROM_STD(call) Result(std::call),
+#define FROM_C(call) Result(c_library::call),
+
+// The complex functions of libc++, and of libstdc++ in a file that clang compiles for a GPU, are less exact than C's.
+namespace c_library {
+
+using Wide = std::complex<long double>;
+__extension__ typedef _Complex long double CWide;
+#define FORWARD(name)                                    \
+  Wide name(const Wide& z) {                             \
+    CWide argument;                                      \
+    __real__ argument = z.real();                        \
+    __imag__ argument = z.imag();                        \
+    const CWide result = __builtin_c##name##l(argument); \
+    return {__real__ result, __imag__ result};           \
+  }
+// clang-format off
+FORWARD(sqrt) FORWARD(exp) FORWARD(log) FORWARD(sin) FORWARD(cos) FORWARD(tan) FORWARD(sinh) FORWARD(cosh)
+FORWARD(tanh) FORWARD(asin) FORWARD(acos) FORWARD(atan) FORWARD(asinh) FORWARD(acosh) FORWARD(atanh)
+Wide log10(const Wide& z) { return c_library::log(z) / std::log(10.0L); }
+// clang-format on
+using std::abs;
+using std::conj;
+
+}  // namespace c_library
 
 template <class Exec, class T>
 void check_real_functions() {
@@ -147,7 +171,7 @@ void check_complex_functions() {
     using Result = Wide;
     const Wide z = widen(inputs[i]);
     int k = -1;
-    for (const Wide& expected : {COMPLEX_FUNCTIONS(FROM_STD) z / widen(inputs[i * 37 % n])}) {
+    for (const Wide& expected : {COMPLEX_FUNCTIONS(FROM_C) z / widen(inputs[i * 37 % n])}) {
       const Wide got = widen(actual(i, ++k));
       if (!(std::abs(expected.real()) <= Limits::max() && std::abs(expected.imag()) <= Limits::max())) {
         ASSERT_FALSE(std::isfinite(std::abs(got))) << names[k] << " is " << got << " for " << z;

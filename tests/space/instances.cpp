@@ -236,7 +236,9 @@ TEST(VendorInstances, AnotherDevicesStream) {
 
 void fault_in_a_reduction() {
   int sum = 0;
-  int* const nowhere = nullptr;
+  // A compiler may drop the use of a pointer that it knows to be null.
+  int* volatile hidden = nullptr;
+  int* const nowhere = hidden;
   Kokkos::parallel_reduce(
       "faulty", 5000, KOKKOS_LAMBDA(int i, int& s) { s += nowhere[i]; }, sum);
 }

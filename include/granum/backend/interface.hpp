@@ -163,9 +163,9 @@ concept AtomicInstructions = requires(unsigned* word, unsigned value, unsigned (
   A::acquire_release_fence();
 };
 
-// A stable sort of `count` keys and their payload, ordered on the instance. Without one, sorts use our merge sort.
+// A stable sort of `count` keys and their payload, ordered on the instance. Other keys get our merge sort.
 template <class V, class Exec>
-concept Sort = !V::exists || requires(const Exec& exec, int* keys, float* payload, std::size_t count) {
+concept Sort = !V::template takes<int> || requires(const Exec& exec, int* keys, float* payload, std::size_t count) {
   V::radix_sort(exec, keys, payload, count);
 };
 

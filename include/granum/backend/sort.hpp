@@ -11,7 +11,8 @@
 namespace granum::detail {
 
 struct VendorSort {
-  static constexpr bool exists = false;
+  template <class Key>
+  static constexpr bool takes = false;
   // Only discarded branches name it.
   static void radix_sort(const auto&...);
 };

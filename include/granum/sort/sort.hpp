@@ -14,7 +14,7 @@ template <class Exec, class Key, class Payload, class Compare>
 void sort_whole(const Exec& exec, Key* keys, Payload* payload, std::size_t count, const Compare& compare) {
   constexpr bool by_radix = std::is_same_v<Compare, Less> && std::is_arithmetic_v<Key> && sizeof(Key) <= 8;
   // A vendor's merge sort loses elements where the comparator is no strict weak order, so only its radix sort is used.
-  if constexpr (!by_radix || (Exec::impl_on_gpu && !VendorSort::exists)) {
+  if constexpr (!by_radix || (Exec::impl_on_gpu && !VendorSort::takes<Key>)) {
     detail::merge_sort(exec, keys, payload, count, compare);
   } else {
     const Dispatch dispatch{exec.impl_handle(), "Kokkos::sort"};

@@ -35,10 +35,15 @@ KOKKOS_FUNCTION constexpr M mapping_like(const Map& map) {
   }
 }
 
+// Two steps, because nvcc 12.2 goes on to check the constructors even if there is no such member.
+template <class Map, class Accessor>
+concept HasAccessorFor =
+    requires(const Map& map) { map.accessor(); } && requires(const Map& map) { Accessor(map.accessor()); };
+
 // Returns the accessor that `map` holds, or a new one if it holds none that converts.
 template <class Accessor, class Map>
 KOKKOS_FUNCTION constexpr Accessor accessor_like([[maybe_unused]] const Map& map) {
-  if constexpr (requires { Accessor(map.accessor()); })
+  if constexpr (HasAccessorFor<Map, Accessor>)
     return Accessor(map.accessor());
   else
     return Accessor();

@@ -7,7 +7,7 @@
 namespace granum::detail::cuda {
 
 struct Atomics {
-#ifdef __NVCC__
+#if defined(__NVCC__) && CUDA_VERSION >= 12030
   static constexpr bool has_wide_word = __CUDA_ARCH__ >= 900;
 #else
   static constexpr bool has_wide_word = false;

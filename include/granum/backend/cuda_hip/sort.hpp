@@ -17,7 +17,13 @@ struct ArrayPair {
 // Library::sort queues the sort and leaves the result in the own arrays. With no `work`, it only sets `work_bytes`.
 template <class Library>
 struct RadixSort {
-  static constexpr bool exists = true;
+  // clang 19 turns CUB's reads of single bytes into wide ones that are misaligned.
+  template <class Key>
+#if defined(__CUDA__) && __clang_major__ < 20
+  static constexpr bool takes = sizeof(Key) > 1;
+#else
+  static constexpr bool takes = true;
+#endif
 
   template <class Key, class Payload>
   static void radix_sort(const GpuSpaces::Execution& exec, Key* keys, Payload* payload, std::size_t count) {
