@@ -44,7 +44,7 @@ LaunchTarget Launch::target() const {
 }
 
 void Launch::choose_shape(bool is_league, std::uint64_t items) {
-  choice_ = {0, 1, is_league, items};
+  choice_ = {-1, 1, is_league, items};
   if constexpr (specializer::exists)
     if (loaded_->watched != nullptr && recording == nullptr)
       choice_.number = specializer::choose_shape(*loaded_->watched, instance_.stream);

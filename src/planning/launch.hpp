@@ -15,7 +15,8 @@ struct LaunchTarget {
   const KernelLimits& kernel;
   std::string_view label;    // for error messages
   bool one_item_per_thread;  // as GRANUM_PLAIN asks
-  // A loop may have several shapes to choose among, by timing them. 0 is the one that is usually best.
+  // A loop may have several shapes to choose among, by timing them. 0 is the one that is usually best. A negative
+  // number gives that one too, and saves counting the others.
   int shape_number = 0;
 };
 

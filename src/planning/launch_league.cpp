@@ -145,8 +145,10 @@ LeagueLaunch plan_league_for(const LaunchTarget& target, const League& league) {
                             ? std::max(plan_team_sizes(target.device, league, target.kernel).recommended, 1)
                             : league.team_size;
   LeagueLaunch launch = one_block_per_team(target, league, team_size);
-  launch.shapes = 1 + possible_doublings(target, league, launch);
-  launch.shape.threads_y <<= std::min(target.shape_number, launch.shapes - 1);
+  if (target.shape_number >= 0) {
+    launch.shapes = 1 + possible_doublings(target, league, launch);
+    launch.shape.threads_y <<= std::min(target.shape_number, launch.shapes - 1);
+  }
   plan_global_scratch(target, launch);
   return launch;
 }

@@ -163,6 +163,8 @@ const char* backend_name(std::uint32_t instance) {
   return is_gpu_instance(instance) ? name_of(Backend::gpu) : "Unknown";
 }
 
+std::string_view name_of_running_kernel() { return innermost != nullptr ? std::string_view(innermost->span.name) : ""; }
+
 void install() {
   std::filesystem::path path = text_variable("GRANUM_PROFILE");
   const bool traces = path.extension() == ".json";

@@ -8,6 +8,7 @@
 #include "cuda/specialize/registry.hpp"
 #include "cuda_hip/errors.hpp"
 #include "cuda_hip/handles.hpp"
+#include "profile/profiler.hpp"
 
 namespace granum::detail::gpu::specializer {
 namespace {
@@ -30,7 +31,11 @@ bool is_ready(const std::future<T>& result) {
 }  // namespace
 
 Kernel::Kernel(Common& common, int its_device, const DeviceLimits& device_limits, const KernelLimits& limits)
-    : device(its_device), common_(common), device_limits_(device_limits), limits_(limits) {}
+    : device(its_device),
+      common_(common),
+      device_limits_(device_limits),
+      limits_(limits),
+      may_reshape_(common.at_once) {}
 
 template <class Job>
 auto Kernel::start(Job job) {
@@ -44,10 +49,10 @@ auto Kernel::start(Job job) {
 }
 
 int Kernel::choose_shape(vendor::Stream stream) {
-  if (!may_reshape_) return 0;
+  if (!may_reshape_) return -1;
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || unloaded_modules_ != cuda::unloaded_modules() || vendor::capture_of(stream) != 0) return 0;
-  return shapes_->next();
+  if (!lock || unloaded_modules_ != cuda::unloaded_modules() || vendor::capture_of(stream) != 0) return -1;
+  return shapes_ ? shapes_->next() : 0;
 }
 
 void Kernel::launch(vendor::Stream stream, const KernelLaunch& launch, std::string_view label) {
@@ -72,8 +77,11 @@ void Kernel::launch(vendor::Stream stream, const KernelLaunch& launch, std::stri
 }
 
 void Kernel::advance(vendor::Stream stream, const KernelLaunch& launch, std::string_view label) try {
-  if (step_ == Step::timing && has_earned_compilation()) start_reading(launch, label);
-  if (step_ == Step::timing) return;
+  if (step_ == Step::timing) {
+    if (has_earned_compilation()) start_reading(launch, label);
+    // The shapes have not been counted for this launch, unless this is the test mode.
+    if (!common_.at_once) return;
+  }
   if (unloaded_modules_ != cuda::unloaded_modules()) throw cuda::Refusal("the program unloaded a library of kernels");
 
   if (step_ == Step::reading && is_ready(reading_)) finish_reading(launch);
@@ -105,7 +113,8 @@ bool Kernel::has_earned_compilation() const {
 }
 
 void Kernel::start_reading(const KernelLaunch& launch, std::string_view label) {
-  label_ = label;
+  label_ = label.empty() ? profile::name_of_running_kernel() : label;
+  may_reshape_ = true;
   step_ = Step::reading;
   cudaFuncAttributes attributes{};
   cuda_hip::check(cudaFuncGetAttributes(&attributes, launch.kernel), "specializing kernel", label);
@@ -120,9 +129,9 @@ void Kernel::start_reading(const KernelLaunch& launch, std::string_view label) {
 void Kernel::finish_reading(const KernelLaunch& launch) {
   source_ = reading_.get();
   step_ = Step::observing;
-  if (source_->sees_its_shape || launch.choice.shapes == 1) return;
+  may_reshape_ = !source_->sees_its_shape && launch.choice.shapes > 1;
+  if (!may_reshape_) return;
   shapes_.emplace(launch.choice);
-  may_reshape_ = true;
   // The test mode compiles for the first launch, and then runs the other shapes in turn.
   if (!common_.at_once) step_ = Step::shaping;
 }
@@ -155,6 +164,7 @@ void Kernel::load_variants() try {
 // The variants that it has stay in use.
 void Kernel::give_up(const std::exception& reason) {
   if (std::exchange(step_, Step::finished) == Step::waiting_for_load) --common_.waiting_for_load;
+  may_reshape_ = shapes_ && shapes_->is_over();
   refusal_ = reason.what();
   source_.reset();
 }

@@ -65,8 +65,8 @@ class Kernel {
   std::future<std::shared_ptr<const Source>> reading_;
   std::shared_ptr<const Source> source_;
   std::optional<cuda::ShapeRace> shapes_;
-  std::atomic<bool> may_reshape_ = false;  // spares the other kernels a lock
-  std::optional<cuda::Guard> stable_;      // over all launches since the shape was chosen
+  std::atomic<bool> may_reshape_;      // spares the other kernels a lock
+  std::optional<cuda::Guard> stable_;  // over all launches since the shape was chosen
   std::optional<cuda::Guard> compiled_for_;
   std::future<std::vector<cuda::MachineCode>> compiling_;
   std::unique_ptr<cuda::Variants> variants_;

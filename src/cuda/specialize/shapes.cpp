@@ -54,7 +54,7 @@ void ShapeRace::launch(gpu::vendor::Stream stream, const gpu::KernelLaunch& laun
   stopwatch_.report();
   // The small launches of a kernel say little about the large ones, which take its time.
   most_items_ = std::max(most_items_, choice.items);
-  if (stopwatch_.is_full() || choice.items < most_items_ / 4) return run();
+  if (stopwatch_.is_full() || choice.number < 0 || choice.items < most_items_ / 4) return run();
   stopwatch_.time(cuda_hip::native(stream), run, [this, choice](double seconds) {
     race_.record(choice.number, seconds / static_cast<double>(choice.items));
   });
