@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #include <granum/base/failure.hpp>
@@ -85,14 +86,18 @@ class extents {
   // Takes either all the extents or only the dynamic ones.
   template <std::size_t N>
     requires(N == count || N == dynamic_count)
-  KOKKOS_FUNCTION constexpr explicit extents(const granum::detail::Numbers<Index, N>& given) {
-    for (rank_type r = 0; r != count; ++r) {
-      if (static_extent(r) == dynamic_extent) {
-        if constexpr (dynamic_count != 0) dynamic_.at[dynamic_index(r)] = given.at[N == count ? r : dynamic_index(r)];
-      } else if (N == count && static_cast<std::size_t>(given.at[r]) != static_extent(r)) {
-        granum::detail::fail_anywhere("mdspan: extent %lu is fixed at %lu, but %ld was given; make it dynamic_extent",
-                                      r, static_extent(r), static_cast<long>(given.at[r]));
+  KOKKOS_FUNCTION constexpr explicit extents([[maybe_unused]] const granum::detail::Numbers<Index, N>& given) {
+    if constexpr (N != dynamic_count) {
+      for (rank_type r = 0; r != count; ++r) {
+        if (static_extent(r) == dynamic_extent) {
+          if constexpr (dynamic_count != 0) dynamic_.at[dynamic_index(r)] = given.at[r];
+        } else if (static_cast<std::size_t>(given.at[r]) != static_extent(r)) {
+          granum::detail::fail_anywhere("mdspan: extent %lu is fixed at %lu, but %ld was given; make it dynamic_extent",
+                                        r, static_extent(r), static_cast<long>(given.at[r]));
+        }
       }
+    } else if constexpr (N != 0) {
+      dynamic_ = given;
     }
   }
   template <class... Given>
