@@ -105,7 +105,7 @@ struct MixedLaunch {
 };
 
 TEST(Fold, ReplacesIntegersAtFixedPlacesAndTheBlockSize) {
-  const MixedLaunch mixed;
+  const MixedLaunch mixed{};
   const std::string text = mixed.kernel.fold(mixed.guard.values, mixed.launch.shape, 0).text;
   EXPECT_THAT(text, AllOf(HasSubstr(" 555555U;"), HasSubstr(" 666666U;"), HasSubstr(".reqntid 96, 1, 1")));
   EXPECT_THAT(text, AnyOf(HasSubstr(" 65533U;"), HasSubstr(" 4294967293U;"), HasSubstr(" 253U;")));
@@ -188,7 +188,7 @@ cuda::MachineCode assemble(const cuda::Ptx& ptx, const char* ptxas = GRANUM_PTXA
 }
 
 TEST(Assemble, GivesMachineCodeOrTheReasonWhyNot) {
-  const MixedLaunch mixed;
+  const MixedLaunch mixed{};
   for (const cuda::Ptx& ptx :
        {mixed.kernel.fold(mixed.guard.values, mixed.launch.shape, 32), ptx_of<Uses<Use::call>>()}) {
     const cuda::MachineCode code = assemble(ptx);

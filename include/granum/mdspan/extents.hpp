@@ -77,7 +77,8 @@ class extents {
   }
   KOKKOS_FORCEINLINE_FUNCTION constexpr Index extent(rank_type r) const noexcept {
     if constexpr (dynamic_count != 0)
-      if (dynamic_count == count || static_extent(r) == dynamic_extent) return dynamic_.at[dynamic_index(r)];
+      if (dynamic_count == count || static_extent(r) == dynamic_extent)
+        return dynamic_.at[dynamic_index(r) < dynamic_count ? dynamic_index(r) : 0];  // the test quiets g++
     return static_cast<Index>(static_extent(r));
   }
 

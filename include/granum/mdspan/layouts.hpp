@@ -120,7 +120,7 @@ struct DenseOrder {
     }
     KOKKOS_FUNCTION constexpr Index stride(std::size_t r) const noexcept {
       Index product = 1;
-      for (std::size_t n = 0; n + 1 < rank; ++n) product *= n < nth_fastest(r) ? length(n) : 1;
+      for (std::size_t n = 0; n != nth_fastest(r); ++n) product *= length(n);
       return product;
     }
     constexpr auto strides() const noexcept { return detail::strides_of(*this); }
