@@ -183,7 +183,7 @@ KernelLimits prepare_kernel(const void* kernel, const DeviceLimits&, std::string
 }
 
 void launch(Stream stream, const KernelLaunch& launch, std::string_view label) {
-  const auto& [kernel, shape, arguments] = launch;
+  const auto& [kernel, shape, arguments, choice] = launch;
   const auto& entry = *static_cast<const checked::KernelEntry*>(kernel);
   checked::Grid grid{.kernel = entry.run,
                      .driver = {static_cast<const char*>(arguments[0]), entry.driver_bytes},
