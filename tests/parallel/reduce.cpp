@@ -97,10 +97,10 @@ TEST_EVERY_SPACE(Reduce, LocationsOfTiesAreTheLowest) {
     v = {Kokkos::min(v.min_val, 5 - i), Kokkos::max(v.max_val, i)};
   });
   check_reducer<Exec, Kokkos::FirstLoc<int>>(KOKKOS_LAMBDA(int i, Kokkos::FirstLocScalar<int>& v) {
-    if (noise(i) % 100 == 0 && i < v.min_loc_true) v.min_loc_true = i;
+    if (noise(i) % 128 == 0 && i < v.min_loc_true) v.min_loc_true = i;
   });
   check_reducer<Exec, Kokkos::LastLoc<int>>(KOKKOS_LAMBDA(int i, Kokkos::LastLocScalar<int>& v) {
-    if (noise(i) % 100 == 0) v.max_loc_true = i;
+    if (noise(i) % 128 == 0) v.max_loc_true = i;
   });
 }
 

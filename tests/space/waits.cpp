@@ -160,6 +160,8 @@ TEST_F(GpuWaits, CopiesAndFills) {
 
 #ifdef TEST_VENDOR
 TEST(VendorWaits, AnUploadBehindABusyInstanceHoldsUpNoOther) {
+  if (Kokkos::DefaultHostExecutionSpace().concurrency() == 1)
+    GTEST_SKIP() << "one host thread leaves the upload to the runtime, which waits for the busy instance";
   const auto parts = Kokkos::Experimental::partition_space(Gpu(), 1, 1);
   const GpuInts first("first", 1 << 19), second("second", 1 << 19);
   const HostInts host("host", 1 << 19);
