@@ -42,12 +42,16 @@ class MemoryFile {
   const int descriptor = memfd_create("granum", MFD_CLOEXEC);
 };
 
+constexpr std::size_t stack_bytes = 256 << 10;
+
 struct Command {
   char* const* arguments;
   int standard_files[3];
 };
 
-[[noreturn]] void become_compiler(const Command& command) {
+// NVIDIA's tools wrap vfork and execve to follow child processes, and crash if those run here. So neither is called.
+int become_compiler(void* given) {
+  const Command& command = *static_cast<const Command*>(given);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // It gets only the time that no other process wants, and is the first to go if memory runs out.
   const sched_param priority = {};
@@ -61,15 +65,15 @@ struct Command {
   constexpr int close_range_call = 436;
   syscall(close_range_call, 3, ~0U, 0);
   char* const no_environment[] = {nullptr};
-  execve(command.arguments[0], command.arguments, no_environment);
-  _exit(EXIT_FAILURE);
+  syscall(SYS_execve, command.arguments[0], command.arguments, no_environment);
+  return EXIT_FAILURE;
 }
 
 int supervise(void* command) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGCHLD, SIG_DFL);
-  const pid_t compiler = vfork();
-  if (compiler == 0) become_compiler(*static_cast<const Command*>(command));
+  alignas(16) char stack[stack_bytes / 2];
+  const pid_t compiler = clone(become_compiler, std::end(stack), CLONE_VM | CLONE_VFORK | SIGCHLD, command);
   int status = 0;
   return compiler > 0 && syscall(SYS_wait4, compiler, &status, 0, nullptr) == compiler && status == 0 ? 0 : 1;
 }
@@ -77,7 +81,7 @@ int supervise(void* command) {
 // The program must not meet the compiler through SIGCHLD or wait(). A child that is cloned without an exit signal is
 // hidden from both, but only until it calls exec. So such a child stands between the two.
 bool run_hidden(Command command) {
-  std::vector<char> stack(256 << 10);
+  std::vector<char> stack(stack_bytes);
   const pid_t supervisor = clone(supervise, stack.data() + stack.size(), CLONE_VM | CLONE_FILES, &command);
   int status = 0;
   if (supervisor < 0) return false;
