@@ -1,9 +1,12 @@
 // UniqueToken: a small number that no other running iteration holds.
 #pragma once
 
-#include <granum/backend/lock_step.hpp>
 #include <granum/parallel/nested.hpp>
 #include <granum/runtime/startup.hpp>
+
+#ifdef GRANUM_HAS_GPU
+#include <granum/backend/lock_step.hpp>
+#endif
 
 namespace Kokkos::Experimental {
 
@@ -13,8 +16,12 @@ template <class Exec = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTok
 class UniqueToken {
   using Flags = View<int*, typename Exec::memory_space>;
   static constexpr bool global = Scope == UniqueTokenScope::Global;
+#ifdef GRANUM_HAS_GPU
   // In lock step a warp must get all its tokens at once. So if they may run out, their count follows the flags.
   static constexpr bool counts_tokens = Exec::impl_on_gpu && granum::detail::gpu_is_in_lock_step;
+#else
+  static constexpr bool counts_tokens = false;
+#endif
 
  public:
   using execution_space = Exec;
@@ -50,10 +57,12 @@ class UniqueToken {
                token, size_);))
       return static_cast<size_type>(token);
     }
+#ifdef GRANUM_HAS_GPU
     if (const int lanes = is_counted() ? granum::detail::reserve_for_warp(&taken_(size_), size_) : 1; lanes > size_)
       granum::detail::fail_anywhere(
           "UniqueToken: %d threads that run in lock step each need one of its %d tokens; ask for 64 or more", lanes,
           size_);
+#endif
     for (token %= size_; Kokkos::atomic_compare_exchange(taken_.data() + token, 0, 1) != 0;)
       token = (token + 1) % size_;
     memory_fence();
