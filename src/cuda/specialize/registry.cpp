@@ -76,7 +76,9 @@ unsigned unloaded_modules() { return unload_count; }
 Ptx copy_of_kernel(const void* kernel, int architecture) {
   std::optional<Ptx> first;
   std::string name;
-  for (void** handle = nullptr; auto ptx = read_next(handle, kernel, architecture, name);) {
+  for (void** handle = nullptr;;) {
+    auto ptx = read_next(handle, kernel, architecture, name);
+    if (!ptx) break;
     ptx->text = isolate_kernel(ptx->text, name);
     if (!first)
       first = std::move(ptx);

@@ -16,7 +16,7 @@ constexpr int most_laps = 16;
 
 Stopwatch::~Stopwatch() {
   for (const Lap& lap : laps_)
-    for (const CUevent event : {lap.start, lap.stop})
+    for (CUevent event : {lap.start, lap.stop})
       if (event != nullptr) GRANUM_DRIVER(cuEventDestroy)(event);
 }
 
