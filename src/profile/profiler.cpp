@@ -2,6 +2,7 @@
 #include "profile/profiler.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <mutex>
@@ -14,7 +15,9 @@
 #include "core/backends.hpp"
 #include "gpu/specializer.hpp"
 #include "profile/gpu_clock.hpp"
-#include "profile/summary.hpp"
+#include "profile/idle_time.hpp"
+#include "profile/kernel_names.hpp"
+#include "profile/report.hpp"
 #include "profile/trace.hpp"
 #include "settings/mpi_rank.hpp"
 #include "settings/variables.hpp"
@@ -28,15 +31,28 @@ using Kokkos::Tools::SpaceHandle;
 
 struct Profiler {
   void add(const Span& span) {
-    summary.add(span);
     if (trace) trace->add(span);
+    if (span.node == nullptr) return;
+    ++span.node->calls;
+    if (span.kind == Kind::region) return;
+    span.node->own_seconds += span.seconds;
+    if (span.kind != Kind::fence) idle.add_work(span);
   }
 
   const Kokkos::Timer clock;
+  const std::chrono::duration<double> started = std::chrono::system_clock::now().time_since_epoch();
   const std::optional<int> rank = world_mpi_rank();
-  std::mutex mutex;
-  Summary summary;
+  bool prints = false;
   std::optional<Trace> trace;
+  std::optional<OutputFile> json;
+
+  std::mutex mutex;
+  Tree tree;
+  Tree fences;
+  IdleTime idle{tree.root()};
+  KernelNames names;
+  TrafficByRoute traffic;
+  UseBySpace memory;
 };
 
 Profiler* profiler = nullptr;
@@ -46,6 +62,8 @@ Profiler* profiler = nullptr;
 struct OpenSpan {
   Span span;
   OpenSpan* outer;
+  Node* region;     // the innermost one, which may be this span
+  bool is_in_work;  // whether this span or an outer one is a kernel or a copy
   InstanceHandle handle = {};
   gpu_clock::Mark* started = nullptr;
 };
@@ -57,15 +75,36 @@ unsigned thread_number() {
   return number;
 }
 
+Node& current_region() { return innermost != nullptr ? *innermost->region : profiler->tree.root(); }
+
+// Gives the span its place in a tree. The caller holds the mutex.
+void place(OpenSpan& open) {
+  Span& span = open.span;
+  if (span.kind == Kind::fence) {
+    span.node = &profiler->fences.child(profiler->fences.root(), span);
+  } else if (span.kind == Kind::region) {
+    open.region = span.node = &profiler->tree.child(*open.region, span);
+    profiler->idle.enter(span.start, *open.region);
+  } else if (!std::exchange(open.is_in_work, true)) {
+    span.node = &profiler->tree.child(*open.region, span);
+  }
+}
+
 void begin(Kind kind, std::string name, std::uint32_t instance) {
-  innermost = new OpenSpan{{kind, std::move(name), instance, thread_number(), profiler->clock.seconds()}, innermost};
+  const ReportedWork& work = reported_work();
+  const std::lock_guard lock(profiler->mutex);
+  if (work.functor != nullptr) name = profiler->names.of(work.functor, work.tag);
+  innermost = new OpenSpan{{kind, std::move(name), instance, thread_number(), profiler->clock.seconds()},
+                           innermost,
+                           &current_region(),
+                           innermost != nullptr && innermost->is_in_work};
+  place(*innermost);
   if constexpr (gpu_clock::exists) {
     gpu_clock::push_label(innermost->span.name.c_str());
-    const InstanceHandle* const handle = reported_handle();
-    if (kind == Kind::fence || handle == nullptr || handle->backend != Backend::gpu || Kokkos::device_id() < 0) return;
-    innermost->handle = *handle;
-    const std::lock_guard lock(profiler->mutex);
-    innermost->started = gpu_clock::start(*handle);
+    const bool on_gpu = work.handle != nullptr && work.handle->backend == Backend::gpu && Kokkos::device_id() >= 0;
+    if (kind == Kind::fence || !on_gpu) return;
+    innermost->handle = *work.handle;
+    innermost->started = gpu_clock::start(*work.handle);
   }
 }
 
@@ -75,6 +114,7 @@ void end(Kind kind) try {
   const std::unique_ptr<OpenSpan> open(std::exchange(innermost, innermost->outer));
   open->span.seconds = profiler->clock.seconds() - open->span.start;
   const std::lock_guard lock(profiler->mutex);
+  if (kind == Kind::region) profiler->idle.enter(open->span.start + open->span.seconds, current_region());
   if constexpr (gpu_clock::exists) {
     gpu_clock::pop_label();
     if (open->started != nullptr) {
@@ -98,24 +138,26 @@ void on_end(Id...) {
 
 void on_copy(SpaceHandle to_space, const char* to, const void* to_data, SpaceHandle from_space, const char* from,
              const void* from_data, std::uint64_t bytes) {
-  const InstanceHandle* const handle = reported_handle();
+  const InstanceHandle* const handle = reported_work().handle;
   begin(Kind::copy, std::string(from) + " to " + to, tool_id(handle != nullptr ? *handle : InstanceHandle()));
   // A fill is reported as a copy from this label, and moves one value.
   if (std::string_view(from) == "Scalar") return;
   // A View that is its own mirror, or one with no memory, moves nothing either.
   if (to_data == from_data || to_data == nullptr || from_data == nullptr) return;
   const std::lock_guard lock(profiler->mutex);
-  profiler->summary.add_copy(from_space.name, to_space.name, bytes);
+  Traffic& traffic = profiler->traffic[{from_space.name, to_space.name}];
+  ++traffic.calls;
+  traffic.bytes += bytes;
 }
 
 void on_allocate(SpaceHandle space, const char* label, const void*, std::uint64_t bytes) {
   const std::lock_guard lock(profiler->mutex);
-  profiler->summary.allocate(space.name, label, bytes);
+  profiler->memory[space.name].allocate(label, bytes);
 }
 
 void on_deallocate(SpaceHandle space, const char*, const void*, std::uint64_t bytes) {
   const std::lock_guard lock(profiler->mutex);
-  profiler->summary.deallocate(space.name, bytes);
+  profiler->memory[space.name].deallocate(bytes);
 }
 
 void on_finalize() {
@@ -123,10 +165,18 @@ void on_finalize() {
   const std::unique_ptr<Profiler> ending(std::exchange(profiler, nullptr));
   if constexpr (gpu_clock::exists)
     for (const Span& done : gpu_clock::finish()) ending->add(done);
-  const std::string whose = ending->rank ? " of rank " + std::to_string(*ending->rank) : "";
-  std::fprintf(stderr, "\nGranum's profile%s, over %.3f s\n%s", whose.c_str(), ending->clock.seconds(),
-               ending->summary.text().c_str());
-  if constexpr (gpu::specializer::exists) std::fputs(text_of(gpu::specializer::outcomes()).c_str(), stderr);
+  const double seconds = ending->clock.seconds();
+  Report report{ending->rank,
+                ending->started.count(),
+                seconds,
+                ending->idle.finish(seconds),
+                ending->tree.rows(),
+                ending->fences.rows(),
+                std::move(ending->traffic),
+                std::move(ending->memory)};
+  if constexpr (gpu::specializer::exists) report.specialized = gpu::specializer::outcomes();
+  if (ending->prints) std::fputs(text_of(report).c_str(), stderr);
+  if (ending->json) *ending->json << json_of(report);
 }
 
 void set_hooks() {
@@ -166,17 +216,21 @@ const char* backend_name(std::uint32_t instance) {
 std::string_view name_of_running_kernel() { return innermost != nullptr ? std::string_view(innermost->span.name) : ""; }
 
 void install() {
-  std::filesystem::path path = text_variable("GRANUM_PROFILE");
-  const bool traces = path.extension() == ".json";
-  if (!traces && !switch_variable("GRANUM_PROFILE", "a file name that ends in .json, or ")) return;
+  const std::filesystem::path trace = text_variable("GRANUM_PROFILE");
+  const std::filesystem::path json = text_variable("GRANUM_PROFILE_JSON");
+  const bool traces = trace.extension() == ".json";
+  const bool prints = traces || switch_variable("GRANUM_PROFILE", "a file name that ends in .json, or ");
+  if (!json.empty() && (json.extension() != ".json" || json.lexically_normal() == trace.lexically_normal()))
+    fail("initialize: GRANUM_PROFILE_JSON=\"%s\" needs a file name that ends in .json, and is not GRANUM_PROFILE's",
+         json.c_str());
+  if (!prints && json.empty()) return;
   if (Kokkos::Tools::profileLibraryLoaded())
     return warn("initialize: GRANUM_PROFILE is ignored, because another tool has the hooks; use one at a time");
 
   profiler = new Profiler;
-  if (traces) {
-    if (profiler->rank) path.replace_extension(std::to_string(*profiler->rank) + ".json");
-    profiler->trace.emplace(path, profiler->rank.value_or(0));
-  }
+  profiler->prints = prints;
+  if (traces) profiler->trace.emplace(trace, profiler->rank);
+  if (!json.empty()) profiler->json.emplace("GRANUM_PROFILE_JSON", json, profiler->rank);
   set_hooks();
 }
 

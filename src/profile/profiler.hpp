@@ -5,7 +5,7 @@
 
 namespace granum::detail::profile {
 
-// Sets the tool hooks if GRANUM_PROFILE asks for that.
+// Sets the tool hooks if GRANUM_PROFILE or GRANUM_PROFILE_JSON asks for that.
 void install();
 
 // The name under which the profiler knows the kernel that this thread is launching. It is empty if the profiler is off.

@@ -9,6 +9,8 @@ namespace granum::detail::profile {
 enum class Kind { parallel_for, parallel_reduce, parallel_scan, copy, region, fence };
 inline constexpr const char* kind_names[] = {"for", "reduce", "scan", "copy", "region", "fence"};
 
+struct Node;
+
 struct Span {
   Kind kind;
   std::string name;
@@ -16,6 +18,7 @@ struct Span {
   unsigned thread;         // the host thread that began it
   double start;            // seconds since the library started
   double seconds = 0;
+  Node* node = nullptr;  // where it counts, or null if it is a part of a kernel or copy
 };
 
 // These take the tool id of an instance.

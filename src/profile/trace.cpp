@@ -1,13 +1,9 @@
 // Writes a timeline in the Trace Event format, which Perfetto opens.
 #include "profile/trace.hpp"
 
-#include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <iomanip>
 #include <string_view>
 
-#include <granum/base/failure.hpp>
 #include <granum/runtime/tool_ids.hpp>
 
 #include "tools/json.hpp"
@@ -26,21 +22,13 @@ std::string instance_name(std::uint32_t instance) {
 
 }  // namespace
 
-Trace::Trace(std::string path, int rank) : path_(std::move(path)), rank_(rank), file_(path_) {
-  if (!file_)
-    fail("initialize: GRANUM_PROFILE cannot write \"%s\" (%s); name a file in a folder that you may write to",
-         path_.c_str(), std::strerror(errno));
-  // The program's locale may write a comma for the point.
-  file_.imbue(std::locale::classic());
+Trace::Trace(const std::filesystem::path& path, std::optional<int> rank)
+    : rank_(rank.value_or(0)), file_("GRANUM_PROFILE", path, rank) {
   file_ << std::fixed << std::setprecision(3) << R"([{"ph":"M","name":"process_name","pid":)" << rank_
         << R"(,"args":{"name":"Rank )" << rank_ << "\"}}";
 }
 
-Trace::~Trace() {
-  file_ << "]\n";
-  file_.close();
-  if (!file_) warn("finalize: the timeline \"%s\" is cut short; see whether its disk is full", path_.c_str());
-}
+Trace::~Trace() { file_ << "]\n"; }
 
 // Regions and fences go on the track of their host thread, and all other spans on that of their instance.
 void Trace::add(const Span& span) {

@@ -1,9 +1,9 @@
 // Writes a timeline in the Trace Event format, which Perfetto opens.
 #pragma once
 
-#include <fstream>
 #include <set>
 
+#include "profile/output_file.hpp"
 #include "profile/span.hpp"
 
 namespace granum::detail::profile {
@@ -11,7 +11,7 @@ namespace granum::detail::profile {
 // Spans go straight to the file, so that a long run takes no more memory than a short one.
 class Trace {
  public:
-  Trace(std::string path, int rank);
+  Trace(const std::filesystem::path& path, std::optional<int> rank);
   ~Trace();
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
@@ -19,9 +19,8 @@ class Trace {
   void add(const Span& span);
 
  private:
-  std::string path_;
   int rank_;
-  std::ofstream file_;
+  OutputFile file_;
   std::set<std::uint32_t> tracks_;
 };
 

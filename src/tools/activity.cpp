@@ -7,6 +7,7 @@
 
 #include "tools/hooks.hpp"
 #include "tools/tools.hpp"
+#include "tools/type_names.hpp"
 
 namespace granum::detail {
 namespace {
@@ -14,14 +15,14 @@ namespace {
 using Kokkos::Tools::make_space_handle;
 using tools::call, tools::fence_if_needed, tools::hooks;
 
-thread_local const InstanceHandle* handle_in_hook = nullptr;
+thread_local ReportedWork work_in_hook;
 
-// Calls the hook so that reported_handle() returns `handle` while it runs.
+// Calls the hook so that reported_work() returns `work` while it runs.
 template <class Hook, class... Args>
-void call_with_handle(const InstanceHandle* handle, Hook hook, Args... args) {
-  handle_in_hook = handle;
+void call_with(const ReportedWork& work, Hook hook, Args... args) {
+  work_in_hook = work;
   call(hook, args...);
-  handle_in_hook = nullptr;
+  work_in_hook = {};
 }
 
 struct HookPair {
@@ -43,38 +44,35 @@ HookPair hooks_for(Activity activity) {
   return {hooks.begin_fence, hooks.end_fence};
 }
 
-// Extracts NAME from a result of signature_naming, which ends in "[with Named = NAME]" for GCC and in
-// "[Named = NAME]" for Clang. NAME may itself contain brackets.
-std::string_view type_name(std::string_view signature) {
-  constexpr std::string_view marker = "Named = ";
-  const std::size_t at = signature.find(marker);
-  if (at == signature.npos || !signature.ends_with(']')) return signature;
-  signature.remove_suffix(1);
-  return signature.substr(at + marker.size());
+void report_begin(Activity activity, const std::string& name, std::uint32_t device_id, const ReportedWork& work,
+                  std::uint64_t* id) {
+  const auto hook = hooks_for(activity).begin;
+  if (!hook) return;
+  if (activity != Activity::fence) fence_if_needed();
+  call_with(work, hook, name.c_str(), device_id, id);
 }
 
 }  // namespace
 
-const InstanceHandle* reported_handle() { return handle_in_hook; }
+const ReportedWork& reported_work() { return work_in_hook; }
 
 ScopedActivity::ScopedActivity(Activity activity, std::string_view label, std::uint32_t device_id)
     : activity_(activity), reported_(tools_listening) {
-  if (reported_) begin(std::string(label), device_id, nullptr);
+  if (reported_) report_begin(activity, std::string(label), device_id, {}, &id_);
 }
 
-ScopedActivity::ScopedActivity(Activity activity, const Dispatch& dispatch, const char* functor, const char* tag)
+ScopedActivity::ScopedActivity(Activity activity, const Dispatch& dispatch, TypeNamer functor, TypeNamer tag)
     : activity_(activity), reported_(tools_listening) {
   if (!reported_) return;
-  std::string name(dispatch.label.empty() ? type_name(functor) : dispatch.label);
-  if (dispatch.label.empty() && *tag != '\0' && type_name(tag) != "void") name.append("/").append(type_name(tag));
-  begin(name, tool_id(dispatch.handle), &dispatch.handle);
-}
-
-void ScopedActivity::begin(const std::string& name, std::uint32_t device_id, const InstanceHandle* handle) {
-  const auto hook = hooks_for(activity_).begin;
-  if (!hook) return;
-  if (activity_ != Activity::fence) fence_if_needed();
-  call_with_handle(handle, hook, name.c_str(), device_id, &id_);
+  ReportedWork work{&dispatch.handle};
+  std::string name(dispatch.label);
+  if (name.empty() && functor != nullptr) {
+    work.functor = functor;
+    if (type_name(tag()) != "void") work.tag = tag;
+    name = type_name(functor());
+    if (work.tag != nullptr) name.append("/").append(type_name(tag()));
+  }
+  report_begin(activity, name, tool_id(dispatch.handle), work, &id_);
 }
 
 ScopedActivity::~ScopedActivity() {
@@ -98,8 +96,8 @@ void report_deallocation(const ReportedMemory& memory, std::size_t bytes) {
 }
 
 void report_copy_begin(const ReportedMemory& to, const ReportedMemory& from, std::size_t bytes, InstanceHandle handle) {
-  call_with_handle(&handle, hooks.begin_deep_copy, make_space_handle(to.space), to.label, to.data,
-                   make_space_handle(from.space), from.label, from.data, bytes);
+  call_with({&handle}, hooks.begin_deep_copy, make_space_handle(to.space), to.label, to.data,
+            make_space_handle(from.space), from.label, from.data, bytes);
 }
 
 void report_copy_end() { call(hooks.end_deep_copy); }

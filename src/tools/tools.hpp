@@ -2,6 +2,7 @@
 #pragma once
 
 #include <granum/base/failure.hpp>
+#include <granum/runtime/activity.hpp>
 #include <granum/runtime/instance.hpp>
 #include <granum/runtime/startup.hpp>
 
@@ -15,8 +16,13 @@ void start_tools(const Kokkos::InitializationSettings& settings, const char* pro
 // Lets the tool write its report, then removes every hook.
 void stop_tools();
 
-// During a begin hook, returns the instance that does the work, or null. The hook's own arguments give only a tool id,
-// from which the instance's stream cannot be found.
-const InstanceHandle* reported_handle();
+// What a begin hook's own arguments do not tell.
+struct ReportedWork {
+  const InstanceHandle* handle = nullptr;  // the instance that does it, if any
+  // These are set only for a kernel with no label.
+  TypeNamer functor = nullptr;
+  TypeNamer tag = nullptr;  // null if it has none
+};
+const ReportedWork& reported_work();
 
 }  // namespace granum::detail

@@ -38,6 +38,7 @@ inline void clear_environment() {
                            "GRANUM_CACHE_MB",
                            "GRANUM_PLAIN",
                            "GRANUM_PROFILE",
+                           "GRANUM_PROFILE_JSON",
                            "GRANUM_SPECIALIZE_AT_ONCE",
                            "OMPI_COMM_WORLD_RANK",
                            "SLURM_PROCID",

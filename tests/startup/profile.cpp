@@ -9,6 +9,8 @@
 #include <iterator>
 
 #include "child.hpp"
+#include "profile/idle_time.hpp"
+#include "tools/type_names.hpp"
 
 namespace {
 
@@ -45,15 +47,92 @@ void profile_work(const std::string& setting, const std::string& label = "step")
 
 TEST(Profile, CountsWhatAProgramDoes) {
   expect_output(
-      "Kernels.* 7 [^\n]* for step\n.*Copies.* source to large\n.*Regions.* 1 [^\n]* solve\n.*Fences.* my fence\n"
+      "outside all kernels.*% +1 [^\n]* solve\n.*% +7 [^\n]*  for step\n.*Fences.* my fence\n"
       ".*Bytes moved\n +1.0 KiB  Host to [A-Za-z]+, in 1 copy\n.*: 1.5 MiB\n +1.0 MiB  large\n +512.0 KiB  brief\n",
       [] { profile_work(" On "); });
+  expect_output(" solve\n.*% +1 [^\n]*  copy source to large\n", [] { profile_work("1"); });
+}
+
+namespace profile = granum::detail::profile;
+
+TEST(Profile, IdleTimeGoesToItsRegionHoweverLateAGpuReports) {
+  profile::Tree tree;
+  profile::IdleTime idle(tree.root());
+  profile::Node& region = tree.child(tree.root(), {profile::Kind::region, "step", 0, 0, 0});
+  // Each step has 10 seconds. The region has 2 to 6, and two kernels that overlap run from 3 to 9.
+  constexpr int steps = 20'000;
+  constexpr int delay = 500;
+  for (int step = 0; step < steps + delay; ++step) {
+    if (step < steps) {
+      idle.enter(10.0 * step + 2, region);
+      idle.enter(10.0 * step + 6, tree.root());
+    }
+    if (step < delay) continue;
+    idle.add_work({profile::Kind::copy, "", 0, 0, 10.0 * (step - delay) + 4, 5});
+    idle.add_work({profile::Kind::copy, "", 0, 0, 10.0 * (step - delay) + 3, 2});
+  }
+  EXPECT_EQ(idle.finish(10.0 * steps), 4 * steps);
+  EXPECT_EQ(region.own_seconds, steps);
+  EXPECT_EQ(tree.root().own_seconds, 3 * steps);
+}
+
+TEST(Profile, ShortensTheNamesOfEachCompiler) {
+  const std::pair<const char*, const char*> names[] = {
+      {"app::{anonymous}::Pair<std::pair<int, int>, 3>", "Pair"},
+      {"(anonymous namespace)::Pair<(lambda at a.cpp:1:2)>", "Pair"},
+      {"main(int, char**)::<lambda(int)>", "lambda in main"},
+      {"app::Solver<double>::step(const std::string&) const::<lambda()>::<lambda(int)>", "lambda in Solver::step"},
+      {"<lambda(int)>", "lambda"},
+      {"(lambda at /home/a (b)/main.cpp:12:34)", "lambda at main.cpp:12"},
+      {"__nv_hdl_wrapper_t<false, true, false, __nv_dl_tag<int (*)(int, char**), main, 1>, void(int)>",
+       "lambda in main"},
+      {"__nv_hdl_wrapper_t<false, true, false, __nv_dl_tag<void (a::B<int, 2>::*)() const, &a::B<int, 2>::f, 1>>",
+       "lambda in B::f"}};
+  for (const auto& [name, short_name] : names) EXPECT_EQ(granum::detail::short_type_name(name), short_name);
+}
+
+struct Tagged {
+  struct Second {};
+  KOKKOS_FUNCTION void operator()(Second, int) const {}
+};
+
+void launch_without_labels() {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const Kokkos::RangePolicy<Host> range(0, 1);
+  const auto first = [](int) {};
+  const auto second = [](int) {};
+  for (int i = 0; i < 3; ++i) Kokkos::parallel_for(range, first);
+  for (int i = 0; i < 5; ++i) Kokkos::parallel_for(range, second);
+  Kokkos::parallel_for(Kokkos::RangePolicy<Host, Tagged::Second>(0, 1), Tagged());
+}
+
+TEST(Profile, KernelsWithNoLabelHaveShortNamesOfTheirOwn) {
+  for (const char* row :
+       {"% +5 [^\n]* for lambda (in launch_without_labels #2|at profile.cpp:[0-9]+)\n", " for Tagged/Second\n"})
+    expect_output(row, [] {
+      setenv("GRANUM_PROFILE", "1", 1);
+      const Kokkos::ScopeGuard guard;
+      launch_without_labels();
+    });
+}
+
+TEST(Profile, RegionsThatAreNeverPoppedStayWithinBounds) {
+  expect_output("^(\n[^\n]*){30,90}$", [] {
+    setenv("GRANUM_PROFILE", "1", 1);
+    const Kokkos::ScopeGuard guard;
+    for (int step = 0; step < 5000; ++step) Kokkos::Profiling::pushRegion("step");
+  });
 }
 
 TEST(Profile, IsOffUnlessAskedForInAKnownWay) {
   expect_silence([] { profile_work("0"); });
   expect_abort("GRANUM_PROFILE=\"trace.txt\" needs a file name that ends in .json", [] { profile_work("trace.txt"); });
   expect_abort("cannot write \"no/such/folder.json\"", [] { profile_work("no/such/folder.json"); });
+  for (const char* name : {"1", "./same.json"})
+    expect_abort("GRANUM_PROFILE_JSON=.* needs a file name that ends in .json, and is not", [=] {
+      setenv("GRANUM_PROFILE_JSON", name, 1);
+      profile_work("same.json");
+    });
 }
 
 TEST(Profile, EachRanksTimelineKeepsALabelAsText) {

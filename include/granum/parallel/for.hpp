@@ -13,8 +13,8 @@ void dispatch_for(std::string_view label, const Policy& policy, const Functor& f
                 "for each dimension or the team member");
   if constexpr (Kernel::callable) {
     const Dispatch dispatch{policy.space().impl_handle(), label};
-    const ScopedActivity activity(Activity::parallel_for, dispatch, detail::signature_naming<Functor>(),
-                                  detail::signature_naming<typename Policy::work_tag>());
+    const ScopedActivity activity(Activity::parallel_for, dispatch, detail::signature_naming<Functor>,
+                                  detail::signature_naming<typename Policy::work_tag>);
     EngineOf<typename Policy::execution_space>::template run_for<typename Kernel::Traits>(
         dispatch, Kernel::shape(policy, functor, label), functor);
   }
@@ -24,6 +24,8 @@ void dispatch_for(std::string_view label, const Policy& policy, const Functor& f
 
 namespace Kokkos {
 
+// Calls the functor once for each index or team member of the policy, in any order and perhaps at once. A count n
+// stands for RangePolicy(0, n). On a GPU the call returns before the work is done.
 template <granum::detail::OuterPolicy Given, class Functor>
 void parallel_for(std::string_view label, Given given, const Functor& functor) {
   granum::detail::dispatch_for(label, granum::detail::policy_of<Functor>(given), functor);

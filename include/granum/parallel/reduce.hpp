@@ -73,8 +73,8 @@ void dispatch_reduce(std::string_view label, const Policy& policy, const Functor
                 "team member, then a reference to each result's exact type");
   if constexpr (valid && can_join<decltype(reduction)>) {
     const Dispatch dispatch{policy.space().impl_handle(), label};
-    const ScopedActivity activity(Activity::parallel_reduce, dispatch, detail::signature_naming<Functor>(),
-                                  detail::signature_naming<typename Policy::work_tag>());
+    const ScopedActivity activity(Activity::parallel_reduce, dispatch, detail::signature_naming<Functor>,
+                                  detail::signature_naming<typename Policy::work_tag>);
     EngineOf<Exec>::template run_reduce<typename Kernel::Traits>(dispatch, Kernel::shape(policy, functor, label),
                                                                  functor, reduction);
   }
@@ -84,6 +84,8 @@ void dispatch_reduce(std::string_view label, const Policy& policy, const Functor
 
 namespace Kokkos {
 
+// Like parallel_for, but the functor also takes a reference to a partial result, or one for each result, and updates
+// it. The partial results are added up, unless a reducer gives another operation.
 // Each result is a scalar, a View or a reducer. The call returns early only if the GPU can write them all.
 template <granum::detail::OuterPolicy Given, class Functor, class... Results>
 void parallel_reduce(std::string_view label, Given given, const Functor& functor, Results&&... results) {

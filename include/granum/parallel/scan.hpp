@@ -42,8 +42,8 @@ void dispatch_scan(std::string_view label, const Policy& policy, const Functor& 
                   "reference to the running value and a bool");
     if constexpr (Kernel::callable) {
       const Dispatch dispatch{policy.space().impl_handle(), label};
-      const ScopedActivity activity(Activity::parallel_scan, dispatch, detail::signature_naming<Functor>(),
-                                    detail::signature_naming<typename Policy::work_tag>());
+      const ScopedActivity activity(Activity::parallel_scan, dispatch, detail::signature_naming<Functor>,
+                                    detail::signature_naming<typename Policy::work_tag>);
       EngineOf<Exec>::template run_scan<typename Kernel::Traits>(dispatch, Kernel::shape(policy, functor, label),
                                                                  functor, scan);
     }
@@ -54,6 +54,8 @@ void dispatch_scan(std::string_view label, const Policy& policy, const Functor& 
 
 namespace Kokkos {
 
+// Computes prefix sums. functor(i, partial, is_final) adds the term of i to `partial`. When `is_final` is true,
+// `partial` arrives as the sum of all earlier terms, and only then may the functor store anything.
 // The total, if wanted, is a scalar, a View or a reducer. A reducer also supplies the operation.
 template <granum::detail::OuterPolicy Given, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)

@@ -14,25 +14,26 @@ extern bool tools_listening;
 
 enum class Activity { parallel_for, parallel_reduce, parallel_scan, fence };
 
-// Returns this function's signature as the compiler prints it. The library extracts the name of the type from it.
+// Returns this function's signature as the compiler prints it, from which the library extracts the name of the type.
+// The function's address tells apart two lambdas that have the same name.
 template <class Named>
 const char* signature_naming() {
   return __PRETTY_FUNCTION__;
 }
 
+using TypeNamer = const char* (*)();
+
 // Reports the beginning of a kernel or fence when it is constructed, and the end when it is destroyed.
 class ScopedActivity {
  public:
   ScopedActivity(Activity activity, std::string_view label, std::uint32_t device_id);
-  // A kernel with no label is named after its functor and work tag, which are given as results of signature_naming.
-  ScopedActivity(Activity activity, const Dispatch& dispatch, const char* functor = "", const char* tag = "");
+  // A kernel with no label is named after its functor and work tag, which are given as signature_naming<Type>.
+  ScopedActivity(Activity activity, const Dispatch& dispatch, TypeNamer functor = nullptr, TypeNamer tag = nullptr);
   ~ScopedActivity();
   ScopedActivity(const ScopedActivity&) = delete;
   ScopedActivity& operator=(const ScopedActivity&) = delete;
 
  private:
-  void begin(const std::string& name, std::uint32_t device_id, const InstanceHandle* handle);
-
   Activity activity_;
   bool reported_;
   std::uint64_t id_ = 0;
