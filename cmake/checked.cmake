@@ -1,6 +1,6 @@
 # Adds the Checked back end to the library.
 
-file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp src/checked/*.cpp src/checked/mpi/*.cpp)
+file(GLOB gpu_sources CONFIGURE_DEPENDS src/gpu/*.cpp src/checked/*.cpp src/checked/advice/*.cpp src/checked/mpi/*.cpp)
 if(GRANUM_CHECKED_AS_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS src/checked/cuda/*.cpp)
   list(TRANSFORM gpu_sources REPLACE ".*/checked/spaces\\.cpp$" "${cuda_sources}")

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "checked/advice/advice.hpp"
 #include "checked/byte_flags.hpp"
 #include "checked/host_addresses.hpp"
 #include "checked/partial_locals.hpp"
@@ -46,6 +47,8 @@ void report_misaligned(const Allocation& allocation, AccessType type, const Acce
     }
   }
   if (allocation->place.kind != MemoryKind::host) check_race(*thread, *allocation, type, access);
+  if (is_advising && !by_copy_engine) [[unlikely]]
+    advice::note_access(*allocation, type, Access(access));
   if (allocation->transfers != 0) [[unlikely]]
     check_transfers(*allocation, type, Access(access));
   if (!is_read(type)) {

@@ -9,6 +9,7 @@
 #include <granum/base/failure.hpp>
 #include <granum/utility/divisor.hpp>
 
+#include "checked/advice/advice.hpp"
 #include "checked/arena.hpp"
 #include "checked/byte_flags.hpp"
 #include "checked/checked.hpp"
@@ -90,13 +91,16 @@ void Allocation::free_cells() {
 }
 
 void watch(void* data, std::size_t bytes, std::string_view label) {
-  arena.find(data)->reuse(Role::view, label, static_cast<char*>(data), bytes);
+  Allocation& allocation = *arena.find(data);
+  allocation.reuse(Role::view, label, static_cast<char*>(data), bytes);
+  if (is_advising) advice::note_allocation(allocation);
 }
 
 void describe(const ViewDescriptor& view) { arena.find(view.data)->shape = view; }
 
 void unwatch(const void* data) noexcept {
   Allocation& allocation = *arena.find(data);
+  if (is_advising) advice::note_free(allocation);
   const Quiet quiet;
   if (allocation.original == nullptr && allocation.transfers == 0 && allocation.place.kind == MemoryKind::host) return;
   const DrainedStreams drained;

@@ -31,6 +31,11 @@ void require_host(const char* operation, std::string_view label);
 void check_launch(const Box& box, std::string_view label);
 void check_launch(const League& league, const gpu::LaunchTarget& target, int vector_length);
 
+namespace advice {
+// A fence that the program or the library makes.
+void note_fence(std::string_view label);
+}  // namespace advice
+
 // The line of the program that is calling the library, as "  at file:line", or nothing if that is unknown.
 std::string callers_place();
 

@@ -5,6 +5,7 @@
 
 #include <granum/base/failure.hpp>
 
+#include "checked/advice/advice.hpp"
 #include "checked/arena.hpp"
 #include "checked/block.hpp"
 #include "checked/crashes.hpp"
@@ -58,6 +59,7 @@ void run_grid(const Grid& grid) {
   const RandomOrder order(grid.blocks);
   for (unsigned b = 0; b < grid.blocks; ++b) run_block(order[b]);
 
+  if (is_advising) advice::note_end_of_kernel();
   note_store({});
   forget_locals();
   report_unreturned_states();

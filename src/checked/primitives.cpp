@@ -1,6 +1,7 @@
 // The GPU primitives that the engine calls from inside a kernel, in terms of the running block.
 #include <granum/backend/gpu.hpp>
 
+#include "checked/advice/advice.hpp"
 #include "checked/arena.hpp"
 #include "checked/barriers.hpp"
 #include "checked/block.hpp"
@@ -16,6 +17,7 @@ void begin_item(Operation::Kind kind, std::uint64_t item) {
   settle_deferred_store();
   current.operation->kind = kind;
   block.polls = 0;
+  if (is_advising) advice::note_item();
   GpuThread& thread = running_thread();
   // An iteration of a box is the same whichever hardware thread runs it.
   thread.team_rank = kind == Operation::Kind::league ? thread.y : 0;

@@ -1,4 +1,5 @@
 // What a copy means beyond its loads and stores: it may bring a mirror up to date, and it may outlast its call.
+#include "checked/advice/advice.hpp"
 #include "checked/checked.hpp"
 #include "checked/copies.hpp"
 #include "checked/mirrors.hpp"
@@ -20,6 +21,7 @@ Allocation* host_view_at(const char* address) {
 }  // namespace
 
 void ProgramsCopy::begin() {
+  if (is_advising && !in_kernel()) advice::note_copy(plan_);
   is_sync_ = !in_kernel() && is_sync(plan_);
   if (is_sync_) begin_sync(plan_);
   if (stream_ == nullptr) return;

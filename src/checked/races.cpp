@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "checked/advice/advice.hpp"
 #include "checked/never_destroyed.hpp"
 #include "checked/quiet.hpp"
 #include "checked/report.hpp"
@@ -145,6 +146,7 @@ void check_deferred_store() {
 
 void check_host_race(Allocation& allocation, AccessType type, const Access& access,
                      const std::shared_ptr<const Launch>& mpi_call) {
+  if (is_advising) advice::note_host_use();
   // An atomic store may be the signal that a queued kernel waits for, so that kernel must not run first.
   if (type == AccessType::atomic_write || host_has_waited_for_all()) return;
   const Quiet quiet;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "checked/advice/advice.hpp"
 #include "checked/byte_flags.hpp"
 #include "checked/quiet.hpp"
 
@@ -18,6 +19,7 @@ void try_skipping_reads(Allocation& allocation) {
       !current.is_alone || allocation.transfers != 0 || allocation.last_written_in >= current.ordered_below;
   if (!by_kernel || !is_device_view || may_race) return;
   allocation.read_only_in = current.start;
+  if (is_advising) return;
 
   // A window skips the other checks too, so every byte must be written and up to date.
   if (allocation.bytes < widest_skipped_read) return;

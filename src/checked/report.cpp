@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "checked/advice/advice.hpp"
 #include "checked/arena.hpp"
 #include "checked/checked.hpp"
 #include "checked/crashes.hpp"
@@ -68,6 +69,7 @@ void sum_up() {
   run_abandoned_work();
   const Quiet quiet;
   std::fflush(stdout);
+  if (is_advising) std::fputs(advice::text().c_str(), stderr);
   std::fputs(reporter().suppressions.unused_text().c_str(), stderr);
   const std::size_t count = reporter().printed.size();
   if (count == 0) return;
@@ -100,6 +102,7 @@ void read_settings() {
   const Quiet quiet;
   reporter().continues = switch_variable("GRANUM_CHECKED_CONTINUE");
   is_strict = switch_variable("GRANUM_CHECKED_STRICT");
+  is_advising = switch_variable("GRANUM_CHECKED_ADVICE");
   seed_random_order(integer_variable("GRANUM_CHECKED_SEED", 0, INT_MAX, "7").value_or(0));
   for (const std::string& label : list_variable("GRANUM_CHECKED_SUPPRESS")) reporter().suppressions.add_label(label);
   if (const std::string path = text_variable("GRANUM_CHECKED_SUPPRESSIONS"); !path.empty())

@@ -8,6 +8,7 @@
 #include <granum/backend/lock_step.hpp>
 #include <granum/base/failure.hpp>
 
+#include "checked/advice/advice.hpp"
 #include "checked/arena.hpp"
 #include "checked/copies.hpp"
 #include "checked/grid.hpp"
@@ -193,6 +194,7 @@ void launch(Stream stream, const KernelLaunch& launch, std::string_view label) {
                      .threads_y = shape.threads_y,
                      .shared_bytes = shape.shared_bytes,
                      .quiet = checked::context.quiet};
+  if (checked::is_advising) checked::advice::note_launch(stream, label);
   const LockedStreams streams;
   streams.enqueue(stream, checked::launch_from_here(checked::Launch::Kind::kernel, label),
                   [grid = std::move(grid)] { checked::run_grid(grid); });

@@ -29,6 +29,7 @@ constexpr std::uint32_t root_id(Backend backend) {
 
 void fence_everything(std::string_view label) {
   if constexpr (is_checked) checked::require_host("a fence", label);
+  if constexpr (is_checked) checked::advice::note_fence(label);
   // The host is fenced first, because its kernels may still be launching GPU work.
   for (const Backend backend : host::backends) {
     const ScopedActivity activity(Activity::fence, label, root_id(backend));
@@ -72,6 +73,8 @@ int concurrency(InstanceHandle handle) {
 void fence(InstanceHandle handle, std::string_view label) {
   const ScopedActivity activity(Activity::fence, {handle, label});
   if (!Kokkos::is_initialized()) return;
+  if constexpr (is_checked)
+    if (on_gpu(handle)) checked::advice::note_fence(label);
   if (!on_gpu(handle))
     host::fence(host::instance_of({handle, label}));
   else if constexpr (has_gpu)
