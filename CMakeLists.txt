@@ -1,6 +1,6 @@
 # Builds the library, under the target and package names that Kokkos programs look for.
 cmake_minimum_required(VERSION 3.25)
-project(Granum VERSION 0.1.0 DESCRIPTION "An independent implementation of the Kokkos API" LANGUAGES CXX)
+project(Granum VERSION 0.2.0 DESCRIPTION "An independent implementation of the Kokkos API" LANGUAGES CXX)
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
@@ -18,7 +18,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(granum_warnings -Wall -Wextra -Wshadow -Wpedantic $<$<BOOL:${GRANUM_WERROR}>:-Werror>)
 endif()
 
-set(folders containers copy core host memory numerics planning profile settings tools)
+set(folders containers copy core host inspect memory numerics planning profile settings tools)
 list(TRANSFORM folders REPLACE .+ src/\\0/*.cpp)
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
 add_library(kokkoscore ${sources})

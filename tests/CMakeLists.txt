@@ -52,6 +52,10 @@ if(GRANUM_BUILD_MPI_TESTS)
   target_link_libraries(granum_mpi_tests PRIVATE MPI::MPI_CXX)
 endif()
 
+if(GRANUM_BUILD_PYTHON_TESTS)
+  add_subdirectory(python)
+endif()
+
 # These initialize the library themselves, in child processes, some with a tool loaded.
 file(GLOB tool_sources CONFIGURE_DEPENDS startup/tool/*.cpp)
 granum_test_program(granum_startup_tests unit startup/*.cpp)
@@ -79,7 +83,7 @@ if(Kokkos_ENABLE_CUDA AND granum_uses_nvcc AND NOT granum_relocatable)
 endif()
 
 # The tests that only parse a file give it no flags but these.
-set(parse_flags "-I${PROJECT_BINARY_DIR}/include")
+set(parse_flags "-I${PROJECT_BINARY_DIR}/include" ${python_flags})
 if(Kokkos_ENABLE_CHECKED)
   list(APPEND parse_flags -fsanitize=thread)
 endif()

@@ -115,6 +115,7 @@ Allocation::Allocation(const BlockRequest& request, std::string_view name, const
       bytes(request.bytes),
       allocator(from != nullptr ? from->clone() : nullptr),
       block(from != nullptr ? acquire_from(*from, request, label) : acquire_after_waits(request, name)) {
+  label_text = label.c_str();
   if (allocator != nullptr) return;
   if constexpr (is_checked) checked::watch(block.data, bytes, label);
   if (tools_listening) report_allocation(reported(*this), bytes);
@@ -151,6 +152,11 @@ Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::
 
 const char* label_of(const Counted* owner) noexcept {
   return owner != nullptr ? static_cast<const Allocation*>(owner)->label.c_str() : "";
+}
+
+int device_holding(const Counted* owner) noexcept {
+  const int device = owner != nullptr ? static_cast<const Allocation*>(owner)->block.place.device : -1;
+  return device >= 0 ? device : Kokkos::device_id();
 }
 
 void* allocate_raw(Place place, std::string_view label, std::size_t bytes, const Allocator* allocator) {

@@ -16,6 +16,8 @@ struct Allocation final : Counted {
   Allocation(const BlockRequest& request, std::string_view name, const Allocator* from);
   ~Allocation() override;
 
+  // For gdb_printers.py, which knows only its offset, because the library may have no debug information.
+  const char* label_text = nullptr;
   const std::string label;
   const std::size_t bytes;
   // The program's memory space that the block is from, or null if the block is the library's.

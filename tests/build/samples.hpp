@@ -10,6 +10,8 @@ extern Kokkos::View<int*> bin, cell, cell_of_run, counts, id;
 extern Kokkos::View<double**> u, to, from;
 extern Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> pinned;
 extern Kokkos::View<double> norm;
+extern Kokkos::View<double**, Kokkos::LayoutRight> a;
+using Team = Kokkos::TeamPolicy<>::member_type;
 
 struct Update {
   void operator()(int) const;

@@ -73,6 +73,8 @@ Allocated allocate(Place place, std::string_view label, std::size_t bytes, std::
 
 // Returns an empty string for a null `owner`.
 const char* label_of(const Counted* owner) noexcept;
+// The GPU whose memory `owner` is, or the default one.
+int device_holding(const Counted* owner) noexcept;
 
 MemoryUse memory_use(Place place);
 
