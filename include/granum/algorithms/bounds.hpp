@@ -72,6 +72,8 @@ concept RandomAccess = requires(const It& at) { at[at - at]; };
   }                                                                                                        \
   }                                                                                                        \
   GRANUM_ALGORITHM(granum, name, two_ranges)
+// The first position in a sorted range whose element is not less than the value.
 GRANUM_BOUND(lower_bound, false)
+// The first position in a sorted range whose element is greater than the value.
 GRANUM_BOUND(upper_bound, true)
 #undef GRANUM_BOUND

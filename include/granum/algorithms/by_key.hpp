@@ -138,6 +138,9 @@ KOKKOS_FUNCTION auto exclusive_scan_by_key(const auto& executor, const auto& key
 
 }  // namespace granum::detail::algo
 
+// Joins the values of each run of equal keys, and returns the number of runs.
 GRANUM_ALGORITHM(granum, reduce_by_key, one_range)
+// An inclusive scan that starts again with each run of equal keys.
 GRANUM_ALGORITHM(granum, scan_by_key, one_range)
+// An exclusive scan that starts again from `init` with each run of equal keys.
 GRANUM_ALGORITHM(granum, exclusive_scan_by_key, one_range)

@@ -6,6 +6,8 @@
 #include <granum/algorithms/overloads.hpp>
 #include <granum/algorithms/searching.hpp>
 
+// Each algorithm does what the one of its name in the standard library does. Its arguments are an optional label and an
+// instance, or else a team, and then Views of rank 1 or their iterators.
 GRANUM_ALGORITHM(Kokkos::Experimental, find, one_range)
 GRANUM_ALGORITHM(Kokkos::Experimental, find_if, one_range)
 GRANUM_ALGORITHM(Kokkos::Experimental, find_if_not, one_range)

@@ -7,6 +7,7 @@
 // A `volatile T*` parameter takes plain and volatile pointers alike.
 namespace Kokkos {
 
+// Other threads see this thread's earlier writes before its later ones.
 KOKKOS_INLINE_FUNCTION void memory_fence() { granum::detail::Atomics::full_fence(); }
 KOKKOS_INLINE_FUNCTION void load_fence() { granum::detail::Atomics::acquire_release_fence(); }
 KOKKOS_INLINE_FUNCTION void store_fence() { granum::detail::Atomics::acquire_release_fence(); }
@@ -16,6 +17,7 @@ KOKKOS_FUNCTION T atomic_load(const volatile T* address) {
   return granum::detail::load_atomically(const_cast<T*>(address));
 }
 
+// Stores `value`, and returns what was there.
 template <class T>
 KOKKOS_FUNCTION T atomic_exchange(volatile T* address, std::type_identity_t<T> value) {
   return granum::detail::exchange_atomically<T>(const_cast<T*>(address), value);
@@ -26,6 +28,7 @@ KOKKOS_FUNCTION void atomic_store(volatile T* address, std::type_identity_t<T> v
   granum::detail::store_atomically<T>(const_cast<T*>(address), value);
 }
 
+// Stores `desired` if the bits of `expected` are there. Either way it returns what was there.
 template <class T>
 KOKKOS_FUNCTION T atomic_compare_exchange(volatile T* address, std::type_identity_t<T> expected,
                                           std::type_identity_t<T> desired) {
@@ -47,6 +50,8 @@ KOKKOS_FUNCTION T atomic_compare_exchange(volatile T* address, std::type_identit
                                                                  operand);                                      \
   }
 
+// Updates the target in one step that no other thread can interrupt. Each operation has two more forms, such as
+// atomic_fetch_add, which returns the old value, and atomic_add_fetch, which returns the new one.
 GRANUM_ATOMIC_FAMILY(add, add, std::type_identity_t<T>)
 GRANUM_ATOMIC_FAMILY(sub, sub, std::type_identity_t<T>)
 GRANUM_ATOMIC_FAMILY(mul, mul, std::type_identity_t<T>)

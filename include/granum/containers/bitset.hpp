@@ -49,6 +49,7 @@ class ConstBitset {
   unsigned size_ = 0;
 };
 
+// A fixed number of bits, which kernels can set, reset and test at once.
 template <class Device = DefaultExecutionSpace>
 class Bitset : public ConstBitset<Device> {
   using Base = ConstBitset<Device>;

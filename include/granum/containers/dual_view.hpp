@@ -21,6 +21,8 @@ using WithMemoryTraits =
 
 namespace Kokkos {
 
+// A View and its host mirror. Call modify_host or modify_device after changing a side, and sync_host or sync_device
+// before using one. A sync copies only if the other side is newer.
 template <class DataType, class... Properties>
 class DualView
     : public granum::detail::ViewWrapperBase<DualView<DataType, Properties...>, View<DataType, Properties...>> {

@@ -6,6 +6,7 @@
 
 namespace Kokkos {
 
+// A View whose rank, up to 7, is the number of extents that its constructor gets.
 template <class DataType, class... Properties>
 class DynRankView : public granum::detail::ViewWrapperBase<DynRankView<DataType, Properties...>,
                                                            View<DataType*******, Properties...>> {

@@ -290,6 +290,7 @@ class ScatterView {
   std::size_t pitch_ = 0;
 };
 
+// Makes a ScatterView through which many iterations can update the same elements of a View.
 template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class D, class... P>
 auto create_scatter_view(const View<D, P...>& view) {
   using V = View<D, P...>;
@@ -310,6 +311,7 @@ auto create_scatter_view(Op, Duplication, Contribution, const View<D, P...>& vie
 
 GRANUM_DEFINE_CONTAINER_TRAIT(scatter_view, ScatterView);
 
+// Adds what a ScatterView has gathered to a View.
 template <class D, class... P, class... S>
 void contribute(const View<D, P...>& to, const ScatterView<S...>& from) {
   from.contribute_into(to);

@@ -38,6 +38,7 @@ constexpr std::size_t entries_for_slots(std::size_t slots) { return slots * 6 / 
 
 namespace Kokkos {
 
+// A hash map of fixed capacity, in which kernels can insert and find keys at once. With void values it is a set.
 template <class Key, class Value, class Device = DefaultExecutionSpace,
           class Hasher = pod_hash<std::remove_const_t<Key>>, class EqualTo = pod_equal_to<std::remove_const_t<Key>>>
 class UnorderedMap {

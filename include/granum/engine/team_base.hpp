@@ -32,13 +32,16 @@ class TeamBase {
   using scratch_memory_space = Kokkos::ScratchMemorySpace<Exec>;
   using team_handle = Member;
 
+  // This team's number, from 0 to league_size() - 1.
   KOKKOS_FUNCTION int league_rank() const noexcept { return league_rank_; }
   KOKKOS_FUNCTION int league_size() const noexcept { return league_size_; }
 
   KOKKOS_FUNCTION const scratch_memory_space& team_shmem() const { return team_scratch(0); }
+  // The scratch memory that the team shares. Each View that is made from it takes the next piece.
   KOKKOS_FUNCTION const scratch_memory_space& team_scratch(int level) const {
     return scratch_.set_team_thread_mode(level, 1, 0);
   }
+  // This thread's own scratch memory.
   KOKKOS_FUNCTION const scratch_memory_space& thread_scratch(int level) const {
     return scratch_.set_team_thread_mode(level, self().team_size(), self().team_rank());
   }
@@ -49,6 +52,7 @@ class TeamBase {
     self().team_broadcast(value, source);
   }
 
+  // Joins the values of all the team's threads, and gives each the result.
   template <Kokkos::Reducer R>
   KOKKOS_FUNCTION void team_reduce(const R& reducer) const {
     self().template impl_reduce<Level::thread>(reducer, reducer.reference());

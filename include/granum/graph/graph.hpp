@@ -48,6 +48,7 @@ class Graph {
   std::shared_ptr<granum::detail::GraphState> state_;
 };
 
+// Makes a Graph, and calls the closure with its root node so that it can add the others.
 template <ExecutionSpace Exec, class Define>
 Graph<Exec> create_graph(const Exec& exec, Define&& define) {
   const Graph<Exec> graph(exec);

@@ -22,6 +22,7 @@ struct default_accessor {
   KOKKOS_FORCEINLINE_FUNCTION constexpr T* offset(T* data, std::size_t i) const noexcept { return data + i; }
 };
 
+// Like std::mdspan, and usable in kernels.
 template <class T, class Extents, class Layout = layout_right, class Accessor = default_accessor<T>>
 class mdspan {
  public:

@@ -96,6 +96,7 @@ std::istream& read_complex(std::istream& in, T& real, T& imag);
 
 namespace Kokkos {
 
+// Like std::complex, and usable in kernels.
 template <class T>
 class alignas(granum::detail::complex_alignment<T>) complex {
   static_assert(std::is_same_v<T, std::remove_cv_t<T>>, "complex: the type of the parts is const or volatile");

@@ -16,6 +16,7 @@ namespace Kokkos {
 template <class T>
 struct reduction_identity;
 
+// The values with which reducers start. Specialize it to reduce a type of your own.
 template <granum::detail::Number T>
 struct reduction_identity<T> {
   KOKKOS_FUNCTION static constexpr T sum() noexcept { return T(0); }

@@ -108,6 +108,7 @@ KOKKOS_FORCEINLINE_FUNCTION void call_once(const Functor& functor, Value&... val
 
 namespace Kokkos {
 
+// Shares a nested range among the threads or vector lanes of a team. No team barrier follows it.
 template <granum::detail::NestedPolicy Policy, class Functor>
 KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Policy& policy, const Functor& functor) {
   granum::detail::for_each_nested(policy, functor);
@@ -115,6 +116,7 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Policy& policy, const Functo
   if constexpr (Policy::level == granum::detail::Level::vector) policy.member.impl_sync_lanes();
 }
 
+// Reduces over a nested range. Every thread or lane that takes part gets the result.
 template <granum::detail::NestedPolicy Policy, class Functor, class... Results>
 KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Policy& policy, const Functor& functor, Results&&... results) {
   static_assert(sizeof...(Results) > 0 && (granum::detail::ReadableResult<Results> && ...),
@@ -144,6 +146,7 @@ KOKKOS_FUNCTION void parallel_scan(const granum::detail::NestedRange<L, Index, M
   }
 }
 
+// Runs the functor once for each team, with PerTeam, or once for each of its threads, with PerThread.
 template <granum::detail::Level L, class Member, class Functor>
 KOKKOS_FORCEINLINE_FUNCTION void single(const granum::detail::Once<L, Member>& once, const Functor& functor) {
   if (once.member.template impl_leads<L>()) granum::detail::call_once<Member>(functor);

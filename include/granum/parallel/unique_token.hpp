@@ -12,6 +12,7 @@ namespace Kokkos::Experimental {
 
 enum class UniqueTokenScope : int { Instance, Global };
 
+// Hands each running iteration a number that no other holds, for use as an index into shared working memory.
 template <class Exec = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
 class UniqueToken {
   using Flags = View<int*, typename Exec::memory_space>;

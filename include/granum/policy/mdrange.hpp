@@ -51,6 +51,8 @@ struct PointArgument {
 
 namespace Kokkos {
 
+// The indices of a box, given by its lower and upper corners and optionally by tile sizes. It needs a Rank among its
+// template arguments, and takes those of RangePolicy too.
 template <class... Args>
 struct MDRangePolicy : granum::detail::PolicyTraits<Args...> {
   using traits = granum::detail::PolicyTraits<Args...>;

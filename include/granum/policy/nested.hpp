@@ -133,17 +133,22 @@ using NestedIndex = std::conditional_t<std::is_integral_v<Common>, Common, declt
   KOKKOS_DEDUCTION_GUIDE MDRange(const Member&, Extents...) -> MDRange<Rank<sizeof...(Extents)>, Member>;        \
   }
 
+// Indices that the threads of a team share. All the lanes of a thread get the same ones.
 GRANUM_NESTED_POLICIES(TeamThreadRange, TeamThreadMDRange, thread)
+// Indices that the vector lanes of one thread share.
 GRANUM_NESTED_POLICIES(ThreadVectorRange, ThreadVectorMDRange, vector)
+// Indices that all the threads and lanes of a team share.
 GRANUM_NESTED_POLICIES(TeamVectorRange, TeamVectorMDRange, team_vector)
 #undef GRANUM_NESTED_POLICIES
 
 namespace Kokkos {
 
+// Has `single` run once for the team.
 template <TeamHandle Member>
 KOKKOS_FUNCTION auto PerTeam(const Member& member) {
   return granum::detail::Once<granum::detail::Level::team_vector, Member>{member};
 }
+// Has `single` run once for each thread, and not for each of its lanes.
 template <TeamHandle Member>
 KOKKOS_FUNCTION auto PerThread(const Member& member) {
   return granum::detail::Once<granum::detail::Level::vector, Member>{member};

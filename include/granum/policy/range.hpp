@@ -5,6 +5,8 @@
 
 namespace Kokkos {
 
+// The indices from `begin` up to but not including `end`. The template arguments are optional and come in any order: an
+// execution space, a work tag, IndexType, Schedule and LaunchBounds.
 template <class... Args>
 class RangePolicy : public granum::detail::PolicyTraits<Args...> {
  public:

@@ -116,13 +116,21 @@ struct LastLocScalar {
   KOKKOS_DEDUCTION_GUIDE Name(const View<Scalar, P...>&)                                                       \
       -> Name<Scalar, typename ViewTraits<Scalar, P...>::memory_space>;
 
+// Adds the terms. Like every reducer, it is made from the scalar or View that gets the result.
 GRANUM_SCALAR_REDUCER(Sum, sum, false, into += from)
+// Multiplies the terms.
 GRANUM_SCALAR_REDUCER(Prod, prod, false, into *= from)
+// Finds the least term.
 GRANUM_SCALAR_REDUCER(Min, min, true, if (from < into) into = from)
+// Finds the greatest term.
 GRANUM_SCALAR_REDUCER(Max, max, true, if (from > into) into = from)
+// Tells whether all terms are true.
 GRANUM_SCALAR_REDUCER(LAnd, land, true, into = into && from)
+// Tells whether any term is true.
 GRANUM_SCALAR_REDUCER(LOr, lor, true, into = into || from)
+// Keeps the bits that all terms have.
 GRANUM_SCALAR_REDUCER(BAnd, band, true, into = into & from)
+// Keeps the bits that any term has.
 GRANUM_SCALAR_REDUCER(BOr, bor, true, into = into | from)
 #undef GRANUM_SCALAR_REDUCER
 
@@ -174,11 +182,17 @@ GRANUM_SCALAR_REDUCER(BOr, bor, true, into = into | from)
   };                                                                                                             \
   GRANUM_LOCATION_GUIDES(Name, MinMaxLocScalar)
 
+// Finds the least term as `val`, and one of its indices as `loc`.
 GRANUM_LOCATION_REDUCER(MinLoc, min, least, any)
+// Finds the greatest term as `val`, and one of its indices as `loc`.
 GRANUM_LOCATION_REDUCER(MaxLoc, max, greatest, any)
+// Finds the least term and its lowest index.
 GRANUM_LOCATION_REDUCER(MinFirstLoc, min, least, first)
+// Finds the greatest term and its lowest index.
 GRANUM_LOCATION_REDUCER(MaxFirstLoc, max, greatest, first)
+// Finds both extremes, and an index of each.
 GRANUM_LOCATIONS_REDUCER(MinMaxLoc, any, any, min)
+// Finds both extremes, the lowest index of the least and the highest index of the greatest.
 GRANUM_LOCATIONS_REDUCER(MinMaxFirstLastLoc, first, last, max)
 #undef GRANUM_LOCATION_REDUCER
 #undef GRANUM_LOCATIONS_REDUCER
@@ -201,11 +215,14 @@ GRANUM_LOCATIONS_REDUCER(MinMaxFirstLastLoc, first, last, max)
   template <class T, class... P>                                                                                   \
   KOKKOS_DEDUCTION_GUIDE Name(const View<Value<T>, P...>&) -> Name<T, typename ViewTraits<int, P...>::memory_space>;
 
+// Finds both extremes, as `min_val` and `max_val`.
 GRANUM_STRUCT_REDUCER(MinMax, MinMaxScalar, (Identity::min(), Identity::max()),
                       (if (from.min_val < into.min_val) into.min_val = from.min_val;
                        if (from.max_val > into.max_val) into.max_val = from.max_val;))
+// Finds the lowest index that the functor stores.
 GRANUM_STRUCT_REDUCER(FirstLoc, FirstLocScalar, (Identity::min()),
                       (if (from.min_loc_true < into.min_loc_true) into = from;))
+// Finds the highest index that the functor stores.
 GRANUM_STRUCT_REDUCER(LastLoc, LastLocScalar, (Identity::max()),
                       (if (into.max_loc_true < from.max_loc_true) into = from;))
 #undef GRANUM_STRUCT_REDUCER

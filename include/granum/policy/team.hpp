@@ -9,6 +9,7 @@ namespace Kokkos {
 struct AUTO_t {
   KOKKOS_FUNCTION constexpr AUTO_t operator()() const { return {}; }
 };
+// Leaves a team size or vector length to the library.
 inline constexpr AUTO_t AUTO;
 
 }  // namespace Kokkos
@@ -52,15 +53,19 @@ using LeagueTraitsOf = LeagueKernelTraits<Caller<typename Policy::work_tag, Poli
 
 namespace Kokkos {
 
+// Bytes of scratch memory that a team shares, for set_scratch_size.
 template <granum::detail::IndexArgument Bytes>
 granum::detail::PerTeamBytes PerTeam(Bytes bytes) {
   return {static_cast<std::size_t>(bytes)};
 }
+// Bytes of scratch memory for each thread of a team, for set_scratch_size.
 template <granum::detail::IndexArgument Bytes>
 granum::detail::PerThreadBytes PerThread(Bytes bytes) {
   return {static_cast<std::size_t>(bytes)};
 }
 
+// A league of teams, each with `team_size` threads that have `vector_length` lanes. The functor takes a member_type,
+// and every thread and lane of a team runs it.
 template <class... Args>
 class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
   using SizeRequest_ = granum::detail::SizeRequest;
@@ -119,6 +124,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
     league_.schedule.chunk = chunk;
     return *this;
   }
+  // Asks for scratch memory. On a GPU, level 0 is small and fast, and level 1 is as large and as slow as a View.
   TeamPolicy& set_scratch_size(int level, PerTeamBytes_ team) {
     league_.team_scratch[granum::detail::checked_scratch_level(level)] = team.value;
     return *this;
@@ -142,6 +148,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
     return (on_gpu_ ? 47 : 32) * 1024;
   }
 
+  // The largest team that can run this functor.
   // The last argument is a tag such as ParallelForTag, and a reducer may come before it.
   template <class Functor, class... Rest>
   int team_size_max(const Functor& functor, const Rest&...) const {
@@ -152,6 +159,7 @@ class TeamPolicy : public granum::detail::PolicyTraits<Args...> {
       return impl_team_sizes<impl_is_for<Rest...>>(functor).largest;
     }
   }
+  // The team size that AUTO stands for.
   template <class Functor, class... Rest>
   int team_size_recommended(const Functor& functor, const Rest&...) const {
     return impl_team_sizes<impl_is_for<Rest...>>(functor).recommended;

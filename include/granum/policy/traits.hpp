@@ -9,6 +9,7 @@ namespace Kokkos {
 struct Static {};
 struct Dynamic {};
 
+// With Static, host threads get equal shares in advance. With Dynamic, they claim work as they go.
 template <class Kind>
 struct Schedule {
   static_assert(std::is_same_v<Kind, Static> || std::is_same_v<Kind, Dynamic>, "Schedule: give Static or Dynamic");
@@ -16,6 +17,7 @@ struct Schedule {
   using type = Kind;
 };
 
+// Sets the integer type of the indices of a policy.
 template <class T>
 struct IndexType {
   static_assert(std::is_integral_v<T>, "IndexType: give an integer type");
@@ -23,6 +25,7 @@ struct IndexType {
   using type = T;
 };
 
+// Tells the GPU compiler the most threads in a block, and the fewest blocks that a multiprocessor should hold.
 template <unsigned MaxThreads = 0, unsigned MinBlocks = 0>
 struct LaunchBounds {
   using launch_bounds = LaunchBounds;
@@ -31,6 +34,7 @@ struct LaunchBounds {
   static constexpr unsigned minBperSM = MinBlocks;
 };
 
+// The number of dimensions of an MDRangePolicy, and the order of its tiles and of the indices within a tile.
 template <unsigned N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
 struct Rank {
   using iteration_pattern = Rank;
@@ -39,6 +43,7 @@ struct Rank {
   static constexpr Iterate inner_direction = Inner;
 };
 
+// How many consecutive iterations a host thread takes at a time.
 struct ChunkSize {
   KOKKOS_FUNCTION explicit ChunkSize(int size) : value(size) {}
   int value;

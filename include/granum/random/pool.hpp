@@ -188,16 +188,19 @@ struct Random_SFC64 : granum::detail::PooledGenerator<granum::detail::Sfc64, Dev
   using Random_SFC64::PooledGenerator::PooledGenerator;
 };
 
+// States for xorshift64* generators. An iteration borrows one with get_state, and returns it with free_state.
 template <class Device = DefaultExecutionSpace>
 struct Random_XorShift64_Pool
     : granum::detail::RandomPool<granum::detail::XorShift64, Random_XorShift64<Device>, Device> {
   using Random_XorShift64_Pool::RandomPool::RandomPool;
 };
+// A pool of xorshift1024* generators, which have a longer period and a larger state.
 template <class Device = DefaultExecutionSpace>
 struct Random_XorShift1024_Pool
     : granum::detail::RandomPool<granum::detail::XorShift1024, Random_XorShift1024<Device>, Device> {
   using Random_XorShift1024_Pool::RandomPool::RandomPool;
 };
+// A pool of SFC64 generators.
 template <class Device = DefaultExecutionSpace>
 struct Random_SFC64_Pool : granum::detail::RandomPool<granum::detail::Sfc64, Random_SFC64<Device>, Device> {
   using Random_SFC64_Pool::RandomPool::RandomPool;

@@ -7,6 +7,7 @@
 
 namespace Kokkos::Experimental {
 
+// What a failed allocation throws.
 class BadAlloc : public std::runtime_error {
  public:
   // `advice` ends the message.

@@ -63,6 +63,7 @@ inline bool in_host_kernel() noexcept { return this_worker.in_kernel; }
 
 namespace Kokkos {
 
+// Waits for all work on all instances.
 void fence(std::string_view label = "Kokkos::fence: Unnamed Global Fence");
 
 }  // namespace Kokkos

@@ -62,10 +62,12 @@ class InitializationSettings {
 
 #undef GRANUM_SETTING
 
+// Starts the library. Call it once, before making any View or running any kernel.
 // Removes the --kokkos- flags that it knows from argv.
 void initialize(int& argc, char* argv[]);
 void initialize(const InitializationSettings& settings);
 void initialize();
+// Waits for all work and stops the library. Views should be gone by then.
 void finalize();
 
 [[nodiscard]] bool is_initialized() noexcept;
@@ -77,6 +79,7 @@ void push_finalize_hook(Callable hook) {
   granum::detail::add_finalize_hook(new granum::detail::FinalizeHookOf<Callable>(static_cast<Callable&&>(hook)));
 }
 
+// Calls initialize when it is made and finalize when it is destroyed. Declare it before any View.
 class [[nodiscard]] ScopeGuard {
  public:
   [[nodiscard]] ScopeGuard() { initialize(); }
@@ -87,12 +90,14 @@ class [[nodiscard]] ScopeGuard {
   ScopeGuard& operator=(const ScopeGuard&) = delete;
 };
 
+// Describes the version, the back ends and the devices.
 void print_configuration(std::ostream& out, bool verbose = false);
 
 // The GPU in use, or -1 if there is none.
 [[nodiscard]] int device_id() noexcept;
 // The number of visible GPUs, or -1 in a build with no GPU back end. It may be called at any time.
 [[nodiscard]] int num_devices() noexcept;
+// The number of host threads.
 [[nodiscard]] int num_threads() noexcept;
 bool tune_internals() noexcept;
 

@@ -55,6 +55,7 @@ void endParallelReduce(std::uint64_t id);
 void endParallelScan(std::uint64_t id);
 void endFence(std::uint64_t id);
 
+// Begins a named region of the profile, which lasts until popRegion. Regions may nest.
 void pushRegion(const std::string& name);
 void popRegion();
 void markEvent(const std::string& name);

@@ -15,6 +15,7 @@ using vector_aligned_tag = simd_flags<simd_alignment_vector_aligned>;
 inline constexpr element_aligned_tag simd_flag_default;
 inline constexpr vector_aligned_tag simd_flag_aligned;
 
+// A few values that one instruction of the CPU works on together.
 template <class T, class Abi>
 class basic_simd {
   static_assert(Abi::impl_size == 1 || (std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8),

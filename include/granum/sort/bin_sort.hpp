@@ -10,6 +10,7 @@
 
 namespace Kokkos {
 
+// Groups keys into bins, and gives a permutation that can then be applied to other Views.
 template <class Keys, class BinOp, class Space = typename Keys::device_type,
           class SizeType = typename Keys::memory_space::size_type>
 class BinSort {

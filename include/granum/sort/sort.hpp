@@ -160,6 +160,7 @@ void sort_pairs(Ties ties, const Exec& exec, const Keys& keys, const Values& val
 
 namespace Kokkos {
 
+// Sorts a View of rank 1 in place, in ascending order unless a comparator is given.
 template <ExecutionSpace Exec, granum::detail::SortArgument V, class Compare = granum::detail::Less>
 void sort(const Exec& exec, const V& view, const Compare& compare = {}) {
   granum::detail::sort_view(granum::detail::Ties::any_order, exec, view, compare);
@@ -183,6 +184,7 @@ void sort(const V& view, std::size_t begin, std::size_t end) {
 
 namespace Experimental {
 
+// Sorts the keys, and moves each value along with its key.
 template <ExecutionSpace Exec, class Keys, class Values, class Compare = granum::detail::Less>
 void sort_by_key(const Exec& exec, const Keys& keys, const Values& values, const Compare& compare = {}) {
   granum::detail::sort_pairs(granum::detail::Ties::any_order, exec, keys, values, compare);

@@ -24,6 +24,7 @@ namespace Experimental {
 GRANUM_DEFINE_KIND(hooks_policy)
 }
 
+// An execution space together with a memory space.
 template <class ExecutionSpace, class MemorySpace>
 struct Device {
   static_assert(is_execution_space_v<ExecutionSpace> && is_memory_space_v<MemorySpace>,

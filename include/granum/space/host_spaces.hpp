@@ -51,6 +51,7 @@ struct NewInstance {
   explicit NewInstance() = default;
 };
 
+// The CPU's ordinary memory.
 class HostSpace : public granum::detail::MemorySpaceBase<HostSpace, granum::detail::MemoryKind::host, std::size_t> {
  public:
   using execution_space = DefaultHostExecutionSpace;
@@ -70,6 +71,7 @@ class Serial : public granum::detail::HostExecutionSpace<Serial, granum::detail:
 };
 
 #ifdef KOKKOS_ENABLE_OPENMP
+// Runs kernels on OpenMP's threads.
 class OpenMP : public granum::detail::HostExecutionSpace<OpenMP, granum::detail::Backend::openmp> {
  public:
   using device_type = Device<OpenMP, HostSpace>;
@@ -82,6 +84,7 @@ class OpenMP : public granum::detail::HostExecutionSpace<OpenMP, granum::detail:
 #endif
 
 #ifdef KOKKOS_ENABLE_THREADS
+// Runs kernels on the library's own pool of threads.
 class Threads : public granum::detail::HostExecutionSpace<Threads, granum::detail::Backend::threads> {
  public:
   using device_type = Device<Threads, HostSpace>;

@@ -48,14 +48,17 @@ struct DenseLayout {
 
 namespace Kokkos {
 
+// The first index is contiguous, as in Fortran. It is the default on a GPU.
 struct LayoutLeft : granum::detail::DenseLayout<LayoutLeft> {
   using DenseLayout::DenseLayout;
 };
 
+// The last index is contiguous, as in C. It is the default on the host.
 struct LayoutRight : granum::detail::DenseLayout<LayoutRight> {
   using DenseLayout::DenseLayout;
 };
 
+// Each dimension has a stride of its own, as in many subviews.
 struct LayoutStride {
   using array_layout = LayoutStride;
   static constexpr bool is_extent_constructible = false;

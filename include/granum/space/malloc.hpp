@@ -5,6 +5,7 @@
 
 namespace Kokkos {
 
+// Allocates bytes that are not initialized. Free them with kokkos_free, for the same space.
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_malloc(std::string_view label, std::size_t bytes) {
   using Memory = typename Space::memory_space;
@@ -18,6 +19,7 @@ void* kokkos_malloc(std::size_t bytes) {
   return Kokkos::kokkos_malloc<Space>("no-label", bytes);
 }
 
+// Moves the bytes to a new allocation of this size, as far as they fit.
 template <class Space = DefaultExecutionSpace::memory_space>
 void* kokkos_realloc(void* data, std::size_t bytes) {
   using Memory = typename Space::memory_space;

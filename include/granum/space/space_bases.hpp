@@ -52,6 +52,7 @@ class ExecutionSpaceBase {
   // It describes the default instance, because programs also call it without one. granum::concurrency takes any.
   static int concurrency() { return detail::concurrency({Kind}); }
 
+  // Waits for all the work that this instance has been given.
   void fence(std::string_view label = "Kokkos::fence: Unnamed Instance Fence") const {
     detail::fence(impl_handle(), label);
   }

@@ -108,6 +108,7 @@ using HostMirrorSpace =
 
 namespace Kokkos {
 
+// `accessible` tells whether code that runs in the first space can read and write the second.
 template <class Accessor, class Memory>
 struct SpaceAccessibility {
   static_assert(is_space_v<Accessor> && is_memory_space_v<Memory>,

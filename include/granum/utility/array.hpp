@@ -24,6 +24,7 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr void check_array_index([[maybe_unused]] st
 
 namespace Kokkos {
 
+// Like std::array, and usable in kernels.
 template <class T, std::size_t N>
 struct Array {
   using value_type = T;

@@ -15,6 +15,7 @@ struct NoPair {
 
 namespace Kokkos {
 
+// Like std::pair, and usable in kernels.
 template <class T1, class T2>
 struct pair {
  private:

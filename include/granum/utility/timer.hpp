@@ -5,6 +5,7 @@
 
 namespace Kokkos {
 
+// Measures the seconds since it was made or reset. It does not wait for a GPU, so fence before you read it.
 class Timer {
  public:
   Timer() { reset(); }

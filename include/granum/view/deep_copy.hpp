@@ -67,17 +67,20 @@ void read_view(const Exec& exec, bool exec_given, typename From::non_const_value
 
 namespace Kokkos {
 
+// Copies the elements between Views of equal extents. It waits for all work first, and is done on return.
 template <class TD, class... TP, class FD, class... FP>
   requires granum::detail::ViewPair<View<TD, TP...>, View<FD, FP...>>
 void deep_copy(const View<TD, TP...>& to, const View<FD, FP...>& from) {
   granum::detail::copy_view<false>(typename ViewTraits<TD, TP...>::execution_space(), false, to, from);
 }
+// The same copy, in order with the other work of one instance. Fence that instance before using the result.
 template <ExecutionSpace Exec, class TD, class... TP, class FD, class... FP>
   requires granum::detail::ViewPair<View<TD, TP...>, View<FD, FP...>>
 void deep_copy(const Exec& exec, const View<TD, TP...>& to, const View<FD, FP...>& from) {
   granum::detail::copy_view<false>(exec, true, to, from);
 }
 
+// Sets every element to `value`.
 template <class D, class... P>
 void deep_copy(const View<D, P...>& to, typename ViewTraits<D, P...>::const_value_type& value) {
   granum::detail::fill_view(typename ViewTraits<D, P...>::execution_space(), false, to, value);
@@ -87,6 +90,7 @@ void deep_copy(const Exec& exec, const View<D, P...>& to, typename ViewTraits<D,
   granum::detail::fill_view(exec, true, to, value);
 }
 
+// Reads a View of rank 0 into a scalar.
 template <class D, class... P>
 void deep_copy(typename ViewTraits<D, P...>::non_const_value_type& to, const View<D, P...>& from) {
   granum::detail::read_view(typename ViewTraits<D, P...>::execution_space(), false, to, from);

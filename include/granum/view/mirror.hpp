@@ -81,6 +81,7 @@ auto make_filled_mirror(const Options& options, const V& source, std::string_vie
 
 namespace Kokkos {
 
+// A new View with the extents and layout of `source`, on the host unless a space is given. It copies nothing.
 template <class D, class... P>
 auto create_mirror(const View<D, P...>& source) {
   return granum::detail::make_mirror(granum::detail::AllocationOptions<>(), source);
@@ -95,6 +96,7 @@ auto create_mirror(granum::detail::WithoutInitializingTag tag, const Space&, con
   return granum::detail::make_mirror(Kokkos::view_alloc(tag, typename Space::memory_space()), source);
 }
 
+// Like create_mirror, but returns `source` itself if that is already in a suitable space.
 template <class D, class... P>
 auto create_mirror_view(const View<D, P...>& source) {
   return granum::detail::mirror_or_self(granum::detail::AllocationOptions<>(), source);
@@ -109,6 +111,7 @@ auto create_mirror_view(granum::detail::WithoutInitializingTag tag, const Space&
   return granum::detail::mirror_or_self(Kokkos::view_alloc(tag, typename Space::memory_space()), source);
 }
 
+// create_mirror_view, followed by a deep_copy from the source.
 // Unlike other mirrors, this one may be given a label. Without one, it takes the label of the source.
 template <granum::detail::MirrorOption Option, class D, class... P>
 auto create_mirror_view_and_copy(const Option& option, const View<D, P...>& source, std::string_view label = {}) {

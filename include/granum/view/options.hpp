@@ -111,6 +111,8 @@ inline constexpr granum::detail::WithoutInitializingTag WithoutInitializing;
 inline constexpr granum::detail::AllowPaddingTag AllowPadding;
 inline constexpr granum::detail::SequentialHostInitTag SequentialHostInit;
 
+// Gathers the options for a View's constructor, in any order: a label, an instance, a memory space,
+// WithoutInitializing, AllowPadding and SequentialHostInit.
 template <class... Args>
 auto view_alloc(const Args&... args) {
   static_assert((granum::detail::ViewAllocArgument<Args> && ...),

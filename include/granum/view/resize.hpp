@@ -92,6 +92,7 @@ void realloc_view(const Options& options, V& view, const auto& layout, int exten
 
 namespace Kokkos {
 
+// Gives the View a new allocation, and keeps the elements whose indices both have. Its copies keep the old one.
 // After the View come its new extents, or one layout.
 template <granum::detail::LeadingOption Option, class D, class... P, class... Extents>
 void resize(const Option& option, View<D, P...>& view, Extents... extents) {
@@ -103,6 +104,7 @@ void resize(View<D, P...>& view, Extents... extents) {
   Kokkos::resize(granum::detail::AllocationOptions<>(), view, extents...);
 }
 
+// Like resize, but keeps no elements.
 template <granum::detail::LeadingOption Option, class D, class... P, class... Extents>
 void realloc(const Option& option, View<D, P...>& view, Extents... extents) {
   granum::detail::realloc_view(granum::detail::as_options(option), view, view.impl_layout(extents...),

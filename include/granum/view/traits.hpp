@@ -9,6 +9,7 @@ namespace Kokkos {
 
 enum MemoryTraitsFlags { Unmanaged = 0x01, RandomAccess = 0x02, Atomic = 0x04, Restrict = 0x08, Aligned = 0x10 };
 
+// How a View uses its memory. An Unmanaged one does not own it, and an Atomic one makes each access atomic.
 template <unsigned Flags = 0>
 struct MemoryTraits {
   using memory_traits = MemoryTraits;
@@ -120,6 +121,7 @@ struct ViewProperties {
 
 namespace Kokkos {
 
+// The types and constants that follow from a View's template arguments.
 template <class DataType, class... Properties>
 struct ViewTraits {
  private:

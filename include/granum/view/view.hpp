@@ -10,6 +10,9 @@
 
 namespace Kokkos {
 
+// An array of up to eight dimensions in one memory space. The data type has a * for each extent that is given at run
+// time, and then an [N] for each fixed one, as in `double**[3]`. The properties are an optional layout, space and
+// MemoryTraits. Copies of a View share its elements, and the last copy frees them.
 // Programs derive from View, where any member would hide a global of theirs with the same name. So each internal name
 // starts with impl_ or ends in an underscore.
 template <class DataType, class... Properties>
@@ -185,6 +188,7 @@ class View : public ViewTraits<DataType, Properties...> {
   KOKKOS_FORCEINLINE_FUNCTION View(const granum::detail::Sliced<Slices...>& sliced, const Parent& parent)
       : storage_(parent.data() + sliced.offset, Mapping_::like(sliced), parent.storage_) {}
 
+  // The element at these indices. The calling code must be able to reach its memory space.
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
     constexpr bool valid = sizeof...(Index) == Shape_::rank && (granum::detail::IndexArgument<Index> && ...);
@@ -207,6 +211,7 @@ class View : public ViewTraits<DataType, Properties...> {
     return impl_element_at(all, std::make_integer_sequence<int, Shape_::rank>());
   }
 
+  // The number of indices in dimension `r`.
   template <class Int = std::size_t>
   KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t extent(Int r) const noexcept {
     return storage_.map.extent(static_cast<int>(r));
@@ -219,6 +224,7 @@ class View : public ViewTraits<DataType, Properties...> {
     return Shape_::fixed(static_cast<int>(r));
   }
 
+  // How many elements apart two neighbours along dimension `r` are in memory.
   template <granum::detail::IndexArgument Int>
   KOKKOS_FORCEINLINE_FUNCTION constexpr std::size_t stride(Int r) const {
     return storage_.map.stride(static_cast<int>(r));
@@ -252,12 +258,14 @@ class View : public ViewTraits<DataType, Properties...> {
   // The size is 0 without an allocation, even if all extents are fixed, because programs test it to find that out.
   KOKKOS_FUNCTION constexpr std::size_t size() const { return data() != nullptr ? storage_.map.size() : 0; }
   KOKKOS_FUNCTION constexpr bool empty() const { return size() == 0; }
+  // The number of elements from the first to the last in memory, including any gaps.
   KOKKOS_FUNCTION constexpr std::size_t span() const { return storage_.map.span(); }
   KOKKOS_FUNCTION constexpr bool span_is_contiguous() const { return span() == storage_.map.size(); }
   KOKKOS_FORCEINLINE_FUNCTION constexpr pointer_type data() const { return storage_.data; }
   KOKKOS_FUNCTION constexpr bool is_allocated() const { return data() != nullptr; }
 
   std::string label() const { return granum::detail::label_of(impl_owner()); }
+  // How many Views share the allocation. It is 0 if none owns the memory.
   KOKKOS_FUNCTION int use_count() const {
     KOKKOS_IF_ON_HOST((return granum::detail::use_count(impl_owner());))
     KOKKOS_IF_ON_DEVICE((return 0;))
@@ -386,6 +394,7 @@ inline constexpr bool is_always_assignable_v = requires {
 template <class To, class From>
 struct is_always_assignable : std::bool_constant<is_always_assignable_v<To, From>> {};
 
+// Whether `from` could be assigned to `to`, given their types, extents and strides.
 template <class... To, class... From>
 KOKKOS_FUNCTION constexpr bool is_assignable(const View<To...>& to, const View<From...>& from) {
   if constexpr (granum::detail::ViewAssignable<ViewTraits<To...>, ViewTraits<From...>>) {
@@ -405,6 +414,8 @@ KOKKOS_FUNCTION constexpr unsigned rank(const View<D, P...>&) {
 template <class V, class... Slices>
 using Subview = granum::detail::SubviewOf<typename V::traits, std::remove_cv_t<Slices>...>;
 
+// A View of a part of `parent`, with the same memory. For each dimension, give an index, which drops it; a pair of a
+// first index and one past the last; or ALL.
 template <class D, class... P, class... Slices>
 KOKKOS_FORCEINLINE_FUNCTION auto subview(const View<D, P...>& parent, Slices... slices) {
   constexpr bool valid = sizeof...(Slices) == ViewTraits<D, P...>::rank && (granum::detail::Slice<Slices> && ...);

@@ -29,6 +29,7 @@ class CheckedHostPinnedSpace : public MemorySpaceBase<CheckedHostPinnedSpace, Me
   static constexpr const char* name() { return "CheckedHostPinned"; }
 };
 
+// Runs kernels on an emulated GPU, and reports the bugs that only a GPU would show.
 class Checked : public ExecutionSpaceBase<Checked, Backend::gpu, CheckedSpace, Kokkos::LayoutLeft, unsigned> {
  public:
   using device_type = Kokkos::Device<Checked, CheckedSpace>;

@@ -9,6 +9,7 @@ namespace Kokkos {
 
 class Cuda;
 
+// A GPU's own memory, which the host cannot touch.
 class CudaSpace : public granum::detail::MemorySpaceBase<CudaSpace, granum::detail::MemoryKind::device, unsigned> {
  public:
   using execution_space = Cuda;
@@ -16,6 +17,7 @@ class CudaSpace : public granum::detail::MemorySpaceBase<CudaSpace, granum::deta
   static constexpr const char* name() { return "Cuda"; }
 };
 
+// Managed memory, whose pages move to the processor that uses them. SharedSpace names it portably.
 class CudaUVMSpace
     : public granum::detail::MemorySpaceBase<CudaUVMSpace, granum::detail::MemoryKind::managed, unsigned> {
  public:
@@ -24,6 +26,7 @@ class CudaUVMSpace
   static constexpr const char* name() { return "CudaUVM"; }
 };
 
+// Host memory that a GPU reaches too. SharedHostPinnedSpace names it portably.
 class CudaHostPinnedSpace
     : public granum::detail::MemorySpaceBase<CudaHostPinnedSpace, granum::detail::MemoryKind::pinned, unsigned> {
  public:
@@ -32,6 +35,7 @@ class CudaHostPinnedSpace
   static constexpr const char* name() { return "CudaHostPinned"; }
 };
 
+// Runs kernels on a stream of an NVIDIA GPU.
 class Cuda
     : public granum::detail::ExecutionSpaceBase<Cuda, granum::detail::Backend::gpu, CudaSpace, LayoutLeft, unsigned> {
  public:

@@ -9,6 +9,7 @@ namespace Kokkos {
 
 class HIP;
 
+// A GPU's own memory, which the host cannot touch.
 class HIPSpace : public granum::detail::MemorySpaceBase<HIPSpace, granum::detail::MemoryKind::device, unsigned> {
  public:
   using execution_space = HIP;
@@ -16,6 +17,7 @@ class HIPSpace : public granum::detail::MemorySpaceBase<HIPSpace, granum::detail
   static constexpr const char* name() { return "HIP"; }
 };
 
+// Managed memory. SharedSpace names it portably.
 class HIPManagedSpace
     : public granum::detail::MemorySpaceBase<HIPManagedSpace, granum::detail::MemoryKind::managed, unsigned> {
  public:
@@ -24,6 +26,7 @@ class HIPManagedSpace
   static constexpr const char* name() { return "HIPManaged"; }
 };
 
+// Host memory that a GPU reaches too. SharedHostPinnedSpace names it portably.
 class HIPHostPinnedSpace
     : public granum::detail::MemorySpaceBase<HIPHostPinnedSpace, granum::detail::MemoryKind::pinned, unsigned> {
  public:
@@ -32,6 +35,7 @@ class HIPHostPinnedSpace
   static constexpr const char* name() { return "HIPHostPinned"; }
 };
 
+// Runs kernels on a stream of an AMD GPU.
 class HIP
     : public granum::detail::ExecutionSpaceBase<HIP, granum::detail::Backend::gpu, HIPSpace, LayoutLeft, unsigned> {
  public:

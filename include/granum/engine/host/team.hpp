@@ -26,11 +26,14 @@ class Member : public TeamBase<Member<Exec>, Exec> {
         rank_(context.rank),
         size_(context.size) {}
 
+  // This thread's number in its team, from 0 to team_size() - 1.
   KOKKOS_FUNCTION int team_rank() const noexcept { return rank_; }
   KOKKOS_FUNCTION int team_size() const noexcept { return size_; }
 
+  // Waits until all the threads of the team get here. Each then sees what the others have written.
   KOKKOS_FUNCTION void team_barrier() const { KOKKOS_IF_ON_HOST((if (size_ > 1) host::team_barrier(team_);)) }
 
+  // Gives every thread the value of the one whose rank is `source`.
   template <class T>
   KOKKOS_FUNCTION void team_broadcast(T& value, int source) const {
     if (size_ == 1) return;
