@@ -92,6 +92,19 @@ class RadixSorter {
     const Key* keys;
   };
 
+  // Calls visit(i, digits) for runs of keys from i on. A processor that does not let a load pass an earlier store, as
+  // under the Spectre mitigations of many virtual machines, is several times faster if a run is read before any store.
+  template <class Visit>
+  static void for_each_run(const DigitAt& digit_at, std::size_t begin, std::size_t end, const Visit& visit) {
+    constexpr std::size_t length = 8;
+    for (; end - begin >= length; begin += length) {
+      std::array<std::size_t, length> run;
+      for (std::size_t k = 0; k < length; ++k) run[k] = digit_at(begin + k);
+      visit(begin, run);
+    }
+    for (; begin < end; ++begin) visit(begin, std::array{digit_at(begin)});
+  }
+
   // Runs task(part, begin, end) for all parts in parallel.
   template <class Task>
   void for_each_part(const Task& task) {
@@ -118,7 +131,9 @@ class RadixSorter {
   void count_digits(DigitAt digit_at) {
     for_each_part([this, digit_at](std::size_t part, std::size_t begin, std::size_t end) {
       Counts counts{};
-      for (std::size_t i = begin; i < end; ++i) ++counts[digit_at(i)];
+      for_each_run(digit_at, begin, end, [&](std::size_t, const auto& run) {
+        for (const std::size_t digit : run) ++counts[digit];
+      });
       counts_[part] = counts;
     });
   }
@@ -136,7 +151,10 @@ class RadixSorter {
       const DigitAt digit = digit_at;
       const Arrays source = from;
       const Arrays target = to;
-      for (std::size_t i = begin; i < end; ++i) target.put(next[digit(i)]++, source, i);
+      for_each_run(digit, begin, end, [&](std::size_t first, auto places) {
+        for (std::size_t& place : places) place = next[place]++;
+        for (std::size_t k = 0; k < places.size(); ++k) target.put(places[k], source, first + k);
+      });
     });
   }
 
