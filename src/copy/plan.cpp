@@ -126,7 +126,7 @@ bool as_word_fill(const CopyPlan& plan, WordFill& fill) {
   const bool by_rows = plan.to.stride[0] == bytes;
   fill.plan = segments_in_words(plan, by_rows, /*is_fill=*/true);
   fill.plan.from = {fill.word, fill.plan.to.element_bytes};
-  for (std::size_t i = 0; i < widest_word; ++i) fill.word[i] = value[i % period];
+  for (std::size_t i = 0; i < widest_word; ++i) fill.word[i] = value[i & (period - 1)];
   fill.one_byte = period == 1;
   return fill.plan.to.element_bytes >= period;
 }
