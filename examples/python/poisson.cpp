@@ -26,8 +26,8 @@ Grid<double> solve(const Grid<const double>& f, int sweeps) {
   return u;
 }
 
-NB_MODULE(poisson, module) {
+NB_MODULE(poisson, bound) {
   granum::initialize_for_python();
-  module.def("solve", solve, nanobind::arg("f"), nanobind::arg("sweeps"));
-  module.attr("runs_on_gpu") = !Kokkos::SpaceAccessibility<Kokkos::HostSpace, Grid<double>::memory_space>::accessible;
+  bound.def("solve", solve, nanobind::arg("f"), nanobind::arg("sweeps"));
+  bound.attr("runs_on_gpu") = !Kokkos::SpaceAccessibility<Kokkos::HostSpace, Grid<double>::memory_space>::accessible;
 }

@@ -152,6 +152,11 @@ nb::handle array_of(const V& view, nb::rv_policy policy, nb::detail::cleanup_lis
   static_assert(!is_on_device<V> || !std::is_same_v<Framework, nb::numpy>,
                 "as_array: NumPy cannot reach a GPU's memory; return a mirror, or choose another framework");
   if (view.data() == nullptr && view.span() > 0) return nb::none().release();
+  if (std::is_same_v<Framework, nb::jax> && !is_on_device<V> && reinterpret_cast<std::uintptr_t>(view.data()) % 64 != 0)
+    raise(
+        "as_array: JAX would copy this part of \"%s\", because it does not start at a multiple of 64 bytes; return the "
+        "whole View, or a NumPy array",
+        view.label().c_str());
   std::size_t extents[max_view_rank] = {};
   std::int64_t strides[max_view_rank] = {};
   for (std::size_t r = 0; r != V::rank; ++r) {

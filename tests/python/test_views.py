@@ -162,3 +162,6 @@ def test_jax_arrays_go_both_ways():
     y = views.same_for_jax(x)
     assert y.unsafe_buffer_pointer() == x.unsafe_buffer_pointer()
     assert (x == y).all()
+    if not views.on_gpu:
+        with pytest.raises(RuntimeError, match="JAX would copy"):
+            views.same_for_jax(np.asarray(x)[1:])

@@ -21,10 +21,9 @@ View same(const View& view) {
 }
 
 template <class... T>
-void bind_numbers(nb::module_& module) {
-  (module.def("same_numbers", same<Host<T*>>), ...);
-  (module.def("save_numbers", [](const std::string& path, const Host<T*>& view) { granum::save_npy(path, view); }),
-   ...);
+void bind_numbers(nb::module_& bound) {
+  (bound.def("same_numbers", same<Host<T*>>), ...);
+  (bound.def("save_numbers", [](const std::string& path, const Host<T*>& view) { granum::save_npy(path, view); }), ...);
 }
 
 Kokkos::View<double*> doubled_on_default_space(const Kokkos::View<double*>& x) {
@@ -38,42 +37,42 @@ struct Pair {
   double values[2] = {3, 4};
 };
 
-NB_MODULE(views, module) {
+NB_MODULE(views, bound) {
   granum::initialize_for_python();
   using Kokkos::LayoutLeft, Kokkos::LayoutRight, Kokkos::LayoutStride;
-  module.def("same_right", same<Host<double**, LayoutRight>>);
-  module.def("same_left", same<Host<double**, LayoutLeft>>);
-  module.def("same_strided", same<Host<double**, LayoutStride>>);
-  module.def("same_const", same<Strided>);
-  module.def("same_triples", same<Host<double* [3]>>);
-  module.def("same_scalar", same<Host<double>>);
+  bound.def("same_right", same<Host<double**, LayoutRight>>);
+  bound.def("same_left", same<Host<double**, LayoutLeft>>);
+  bound.def("same_strided", same<Host<double**, LayoutStride>>);
+  bound.def("same_const", same<Strided>);
+  bound.def("same_triples", same<Host<double* [3]>>);
+  bound.def("same_scalar", same<Host<double>>);
   bind_numbers<bool, std::int8_t, std::uint16_t, std::int32_t, std::uint64_t, granum::detail::Half<10>, float,
-               Kokkos::complex<float>, Kokkos::complex<double>>(module);
+               Kokkos::complex<float>, Kokkos::complex<double>>(bound);
 
-  module.def("element", [](const Strided& view, int i, int j, int k) { return view(i, j, k); });
-  module.def("save", [](const std::string& path, const Strided& view) { granum::save_npy(path, view); });
-  module.def("printed", [](const Strided& view) {
+  bound.def("element", [](const Strided& view, int i, int j, int k) { return view(i, j, k); });
+  bound.def("save", [](const std::string& path, const Strided& view) { granum::save_npy(path, view); });
+  bound.def("printed", [](const Strided& view) {
     std::ostringstream text;
     granum::print(view, text);
     return text.str();
   });
 
-  module.def("keep", [](const Host<double*>& view) { kept = view; });
-  module.def("keep_new", [](int n) { return kept = Host<double*>("new", n); });
-  module.def("kept", [] { return kept; });
-  module.def("kept_users", [] { return kept.use_count(); });
-  module.def("forget", [] { kept = {}; });
-  module.def("unallocated", [] { return Host<double>(); });
+  bound.def("keep", [](const Host<double*>& view) { kept = view; });
+  bound.def("keep_new", [](int n) { return kept = Host<double*>("new", n); });
+  bound.def("kept", [] { return kept; });
+  bound.def("kept_users", [] { return kept.use_count(); });
+  bound.def("forget", [] { kept = {}; });
+  bound.def("unallocated", [] { return Host<double>(); });
 
   const auto values = [](Pair& pair) { return Host<double*>(pair.values, 2); };
-  nb::class_<Pair>(module, "Pair")
+  nb::class_<Pair>(bound, "Pair")
       .def(nb::init<>())
       .def("dangling", values)
       .def("values", values, nb::rv_policy::reference_internal);
 
-  module.attr("on_gpu") = !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible;
-  module.def("doubled", doubled_on_default_space);
-  module.def("doubled_for_torch",
-             [](const Kokkos::View<double*>& x) { return granum::as_array<nb::pytorch>(doubled_on_default_space(x)); });
-  module.def("same_for_jax", [](const Kokkos::View<const float*>& x) { return granum::as_array<nb::jax>(x); });
+  bound.attr("on_gpu") = !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible;
+  bound.def("doubled", doubled_on_default_space);
+  bound.def("doubled_for_torch",
+            [](const Kokkos::View<double*>& x) { return granum::as_array<nb::pytorch>(doubled_on_default_space(x)); });
+  bound.def("same_for_jax", [](const Kokkos::View<const float*>& x) { return granum::as_array<nb::jax>(x); });
 }

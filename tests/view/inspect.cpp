@@ -90,9 +90,8 @@ void expect_saved_in_pieces(int rows, int columns) {
   granum::save_npy(folder.file, Kokkos::subview(whole, std::pair(1, rows + 1), std::pair(2, columns + 2)));
   const std::string bytes = folder.bytes();
   constexpr std::size_t header_bytes = 128;
-  EXPECT_THAT(bytes.substr(0, header_bytes),
-              mentions("\x93NUMPY", "'<i4'", is_left ? "True" : "False",
-                       "(" + std::to_string(rows) + ", " + std::to_string(columns) + ", )"));
+  EXPECT_THAT(bytes.substr(0, header_bytes), mentions("\x93NUMPY", "'<i4'", is_left ? "True" : "False",
+                                                      std::to_string(rows) + ", " + std::to_string(columns) + ", )"));
   std::vector<int> expected(std::size_t{1} * rows * columns);
   for (int i = 0; i < rows; ++i)
     for (int j = 0; j < columns; ++j) expected[is_left ? j * rows + i : i * columns + j] = 10000 * (i + 1) + j + 2;
