@@ -65,6 +65,15 @@ TEST_ADVICE(TeamLayout, "accesses that do not coalesce.*LayoutRight, or run the 
   const LeftGrid tall("tall", 16, 3000);
   Kokkos::parallel_for(
       3000, KOKKOS_LAMBDA(int j) { tall(0, j) = tall(15, j) = j; });
+  const Kokkos::View<double***, Kokkos::LayoutLeft> cube("cube", 40, 40, 40);
+  Kokkos::parallel_for(
+      Teams(3 * 40, Kokkos::AUTO), KOKKOS_LAMBDA(const Team& team) {
+        const int face = team.league_rank() / 40;
+        const int row = team.league_rank() % 40;
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 40), [&](int k) {
+          Kokkos::atomic_add(&cube(face == 0 ? 0 : k, face == 0 ? k : face == 1 ? 0 : row, face == 2 ? 0 : row), 1);
+        });
+      });
   const Kokkos::View<double*> gathered("gathered", 3000);
   Kokkos::parallel_for(
       3000, KOKKOS_LAMBDA(int i) { gathered(i) = tall(i % 16, noise(i) % 3000); });

@@ -8,6 +8,7 @@
 
 namespace granum {
 
+// A floating-point sum that has the same bits in any order, for use as the value of a reduction.
 // Every term is cut into digits of 62 bits at fixed binary places, and each place is summed as an integer, which is
 // exact in any order. Three places are kept: that of the largest term's first digit, and the two below it.
 template <class T>

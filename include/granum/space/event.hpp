@@ -5,6 +5,7 @@
 
 namespace granum {
 
+// Marks a point in the work of an instance, for which another instance or the host can wait.
 // An Event that was never recorded has happened. A copy stands for the point that was recorded when it was made.
 class Event {
  public:

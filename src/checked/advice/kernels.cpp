@@ -31,8 +31,14 @@ constexpr double seconds_per_serial_access = 5e-8;
 // What one instruction does to one View.
 struct Site {
   std::uint64_t accesses = 0;
-  unsigned block_number = 0;
-  std::vector<const char*> first_address;  // for each thread of the first block that gets here
+  std::uint64_t strided = 0;  // of those, in the blocks and teams that have been judged
+  std::size_t stride = 0;     // in bytes, between neighbouring threads
+
+  // Each block or team is judged by the first address of each of its threads.
+  std::pair<unsigned, std::uint64_t> block_and_team;
+  std::uint64_t unjudged = 0;
+  std::vector<const char*> first_address;
+
   std::uint64_t updates = 0;
   std::set<const char*> updated;  // it stops growing once there are too many to be contended
 };
@@ -71,6 +77,17 @@ std::size_t usual_stride(const Site& site) {
   return 2 * std::ranges::count(strides, median) > std::ssize(strides) ? median : 0;
 }
 
+void judge_block(Site& site, const ViewDescriptor& shape) {
+  const std::size_t stride = usual_stride(site);
+  if (stride >= least_wasteful_stride && stride > shape.element_bytes &&
+      dimension_with_stride(shape, stride / shape.element_bytes) >= 0) {
+    site.strided += site.unjudged;
+    site.stride = stride;
+  }
+  site.unjudged = 0;
+  site.first_address.assign(block.size, nullptr);
+}
+
 std::string kernel_name() {
   const std::string& label = current.operation->launch->label;
   return label.empty() ? "a kernel with no label" : "kernel \"" + label + '"';
@@ -91,14 +108,16 @@ std::string coalescing_remedy(const ViewDescriptor& shape, int stepped, int cont
                              : stepped == shape.rank - 1 ? "give the View LayoutRight"
                                                          : "make dimension " + std::to_string(stepped) + " contiguous";
   const std::string index = "index " + std::to_string(contiguous);
-  if (kernel.kind == Operation::Kind::league) return layout + ", or run the innermost nested range over " + index;
+  if (kernel.kind == Operation::Kind::league)
+    return layout + ", or run the innermost nested range over " + index +
+           (kernel.vector_length == 1 ? "; if that is a ThreadVectorRange, give the policy a vector length" : "");
   if (kernel.axes.size() < 2) return layout + ", or share " + index + " among the threads of a team";
   return layout + ", or let " + index + " vary fastest: the MDRangePolicy varies its " +
          (kernel.first_fastest ? "first index fastest, and Iterate::Right its last"
                                : "last index fastest, and Iterate::Left its first");
 }
 
-void advise_on_coalescing(const Allocation& view, const ViewUse& use) {
+void advise_on_coalescing(const Allocation& view, ViewUse& use) {
   const ViewDescriptor& shape = view.shape;
   if (use.contiguous_dimension < 0) return;
   // No order helps a kernel that visits only a face of the View.
@@ -108,19 +127,16 @@ void advise_on_coalescing(const Allocation& view, const ViewUse& use) {
   std::uint64_t strided = 0;
   std::uint64_t all = 0;
   const std::pair<const void* const, Site>* busiest = nullptr;
-  for (const auto& entry : use.by_code) {
-    const Site& site = entry.second;
-    const std::size_t stride = usual_stride(site);
+  for (auto& entry : use.by_code) {
+    Site& site = entry.second;
+    judge_block(site, shape);
     all += site.accesses;
-    if (stride < least_wasteful_stride || stride <= shape.element_bytes ||
-        dimension_with_stride(shape, stride / shape.element_bytes) < 0)
-      continue;
-    strided += site.accesses;
-    if (busiest == nullptr || site.accesses > busiest->second.accesses) busiest = &entry;
+    strided += site.strided;
+    if (busiest == nullptr || site.strided > busiest->second.strided) busiest = &entry;
   }
-  // Another layout would only move the loss to the other accesses.
-  if (strided < least_strided_accesses || 2 * strided <= all) return;
-  const std::size_t stride = usual_stride(busiest->second);
+  // Where the kernel goes through the View in several directions, another layout would only move the loss.
+  if (strided < least_strided_accesses || 3 * strided <= 2 * all) return;
+  const std::size_t stride = busiest->second.stride;
   const int stepped = dimension_with_stride(shape, stride / shape.element_bytes);
   tally({Kind::uncoalesced, subject_of(view), place_of(busiest->first), strided * seconds_per_sector,
          "neighbouring threads differ in index " + std::to_string(stepped) + " of " +
@@ -170,12 +186,12 @@ void note_access(const Allocation& allocation, AccessType type, const Access& ac
   }
 
   Site& site = use.by_code[access.code];
-  if (site.accesses++ == 0) {
-    site.block_number = block.number;
-    site.first_address.resize(block.size);
-  }
-  const char*& first = site.first_address[running_thread().number];
-  if (first == nullptr && site.block_number == block.number) first = access.address;
+  const std::pair block_and_team(block.number, block.team);
+  if (std::exchange(site.block_and_team, block_and_team) != block_and_team || site.accesses == 0)
+    judge_block(site, shape);
+  ++site.accesses;
+  ++site.unjudged;
+  if (const char*& first = site.first_address[running_thread().number]; first == nullptr) first = access.address;
   if (!is_atomic(type) || is_read(type)) return;
   ++site.updates;
   if (site.updated.size() <= most_contended_elements) site.updated.insert(access.address);
@@ -185,7 +201,7 @@ void note_end_of_kernel() {
   const Quiet quiet;
   if (!block.grid->quiet && !is_librarys(current.operation->launch->label)) {
     advise_on_size();
-    for (const auto& [view, use] : kernel_use.by_view) {
+    for (auto& [view, use] : kernel_use.by_view) {
       if (is_librarys(view->label)) continue;
       advise_on_coalescing(*view, use);
       for (const auto& [code, site] : use.by_code) advise_on_atomics(*view, code, site);
