@@ -6,6 +6,9 @@ s/^\}  \/\/ namespace adl_barrier/} namespace granum::detail {/
 s|^namespace granum::detail::adl_barrier|namespace granum::implicit|
 s/(granum::)?detail::(\w+Base|HostExecutionSpace|PolicyTraits|RandomPool|PooledGenerator|Draws|NestedBox)</granum::implicit::\2</g
 
+# A base class is left out if its arguments name something that is.
+/granum::implicit::|public \w+Base</ s/granum::detail::|std:://g
+
 # Doxygen must know these namespaces in order to leave them out.
 s/^#pragma once/namespace std {} namespace nanobind::detail {}/
 
