@@ -152,11 +152,6 @@ nb::handle array_of(const V& view, nb::rv_policy policy, nb::detail::cleanup_lis
   static_assert(!is_on_device<V> || !std::is_same_v<Framework, nb::numpy>,
                 "as_array: NumPy cannot reach a GPU's memory; return a mirror, or choose another framework");
   if (view.data() == nullptr && view.span() > 0) return nb::none().release();
-  if (std::is_same_v<Framework, nb::jax> && !is_on_device<V> && reinterpret_cast<std::uintptr_t>(view.data()) % 64 != 0)
-    raise(
-        "as_array: JAX would copy this part of \"%s\", because it does not start at a multiple of 64 bytes; return the "
-        "whole View, or a NumPy array",
-        view.label().c_str());
   std::size_t extents[max_view_rank] = {};
   std::int64_t strides[max_view_rank] = {};
   for (std::size_t r = 0; r != V::rank; ++r) {
@@ -168,7 +163,14 @@ nb::handle array_of(const V& view, nb::rv_policy policy, nb::detail::cleanup_lis
                     nb::dtype<typename Array::Scalar>(), Array::DeviceType,
                     is_on_device<V> ? device_holding(view.impl_owner()) : 0);
   python::wait_for_gpu();
-  return nb::detail::make_caster<Array>::from_cpp(array, nb::rv_policy::reference, cleanup);
+  nb::object result = nb::steal(nb::detail::make_caster<Array>::from_cpp(array, nb::rv_policy::reference, cleanup));
+  if (std::is_same_v<Framework, nb::jax> && result.is_valid() && view.size() > 0 &&
+      nb::cast<std::uintptr_t>(result.attr("unsafe_buffer_pointer")()) != reinterpret_cast<std::uintptr_t>(view.data()))
+    raise(
+        "as_array: JAX would copy \"%s\"; for 64-bit numbers turn on jax_enable_x64, and return no subview that starts "
+        "between two multiples of 64 bytes",
+        view.label().c_str());
+  return result.release();
 } catch (const std::exception& error) {
   PyErr_SetString(PyExc_RuntimeError, error.what());
   return {};

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <utility>
 
+#include "checked/advice/advice.hpp"
 #include "checked/checked.hpp"
 #include "checked/happens_before.hpp"
 #include "checked/report.hpp"
@@ -161,6 +162,7 @@ void run_abandoned_work() {
 }
 
 void queue_copy(Stream stream, std::function<void()> body) {
+  if (is_advising) advice::note_queued_copy();
   const LockedStreams streams;
   streams.enqueue(stream, launch_from_here(Launch::Kind::copy), [body = std::move(body)] {
     ThreadState copy;

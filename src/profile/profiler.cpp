@@ -29,6 +29,12 @@ namespace {
 namespace Hooks = Kokkos::Tools::Experimental;
 using Kokkos::Tools::SpaceHandle;
 
+unsigned thread_number() {
+  static std::atomic<unsigned> next;
+  thread_local const unsigned number = next++;
+  return number;
+}
+
 struct Profiler {
   void add(const Span& span) {
     if (trace) trace->add(span);
@@ -42,6 +48,7 @@ struct Profiler {
   const Kokkos::Timer clock;
   const std::chrono::duration<double> started = std::chrono::system_clock::now().time_since_epoch();
   const std::optional<int> rank = world_mpi_rank();
+  const unsigned main_thread = thread_number();
   bool prints = false;
   std::optional<Trace> trace;
   std::optional<OutputFile> json;
@@ -62,18 +69,13 @@ Profiler* profiler = nullptr;
 struct OpenSpan {
   Span span;
   OpenSpan* outer;
-  Node* region;     // the innermost one, which may be this span
-  bool is_in_work;  // whether this span or an outer one is a kernel or a copy
+  Node* region;              // the innermost one, which may be this span
+  bool is_in_work;           // whether this span or an outer one is a kernel or a copy
+  double inner_seconds = 0;  // that this thread has spent in regions, kernels and copies within it
   InstanceHandle handle = {};
   gpu_clock::Mark* started = nullptr;
 };
 thread_local OpenSpan* innermost = nullptr;
-
-unsigned thread_number() {
-  static std::atomic<unsigned> next;
-  thread_local const unsigned number = next++;
-  return number;
-}
 
 Node& current_region() { return innermost != nullptr ? *innermost->region : profiler->tree.root(); }
 
@@ -84,7 +86,7 @@ void place(OpenSpan& open) {
     span.node = &profiler->fences.child(profiler->fences.root(), span);
   } else if (span.kind == Kind::region) {
     open.region = span.node = &profiler->tree.child(*open.region, span);
-    profiler->idle.enter(span.start, *open.region);
+    if (span.thread == profiler->main_thread) profiler->idle.enter(span.start, *open.region);
   } else if (!std::exchange(open.is_in_work, true)) {
     span.node = &profiler->tree.child(*open.region, span);
   }
@@ -108,13 +110,22 @@ void begin(Kind kind, std::string name, std::uint32_t instance) {
   }
 }
 
+// Idle time follows the main thread, so the regions of any other go by that thread's own clock.
+void leave_region(const OpenSpan& open) {
+  if (open.span.thread == profiler->main_thread)
+    profiler->idle.enter(open.span.start + open.span.seconds, current_region());
+  else
+    open.region->own_seconds += open.span.seconds - open.inner_seconds;
+}
+
 void end(Kind kind) try {
   // A program may pop a region that it never pushed, or replace one hook of a pair.
   if (innermost == nullptr || innermost->span.kind != kind) return;
   const std::unique_ptr<OpenSpan> open(std::exchange(innermost, innermost->outer));
   open->span.seconds = profiler->clock.seconds() - open->span.start;
   const std::lock_guard lock(profiler->mutex);
-  if (kind == Kind::region) profiler->idle.enter(open->span.start + open->span.seconds, current_region());
+  if (kind != Kind::fence && innermost != nullptr) innermost->inner_seconds += open->span.seconds;
+  if (kind == Kind::region) leave_region(*open);
   if constexpr (gpu_clock::exists) {
     gpu_clock::pop_label();
     if (open->started != nullptr) {
@@ -173,7 +184,8 @@ void on_finalize() {
                 ending->tree.rows(),
                 ending->fences.rows(),
                 std::move(ending->traffic),
-                std::move(ending->memory)};
+                std::move(ending->memory),
+                ending->names.ids()};
   if constexpr (gpu::specializer::exists) report.specialized = gpu::specializer::outcomes();
   if (ending->prints) std::fputs(text_of(report).c_str(), stderr);
   if (ending->json) *ending->json << json_of(report);

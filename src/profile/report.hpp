@@ -18,6 +18,7 @@ struct Report {
   std::vector<Row> fences;
   TrafficByRoute traffic;
   UseBySpace memory;
+  std::map<std::string, std::string> unlabelled;  // see KernelNames::ids
   std::vector<gpu::specializer::Outcome> specialized = {};
 };
 

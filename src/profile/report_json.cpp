@@ -44,6 +44,10 @@ std::string json_of(const Report& report) {
   write_rows(out, report.tree);
   out << ",\n\"fences\":";
   write_rows(out, report.fences);
+  out << ",\n\"unlabelled\":";
+  write_list(out, report.unlabelled, [&](const auto& kernel) {
+    out << R"("name":)" << json_string(kernel.first) << R"(,"id":)" << json_string(kernel.second);
+  });
   out << ",\n\"moved\":";
   write_list(out, report.traffic, [&](const auto& entry) {
     out << R"("from":)" << json_string(entry.first.first) << R"(,"to":)" << json_string(entry.first.second)

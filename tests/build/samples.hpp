@@ -6,7 +6,7 @@
 extern const int n, seed, step, steps;
 extern const Kokkos::DefaultExecutionSpace exec;
 extern Kokkos::View<double*> x, y, e, m, mass, mass_of_run;
-extern Kokkos::View<int*> bin, cell, cell_of_run, counts, id;
+extern Kokkos::View<int*> bin, cell, cell_of_run, counts, id, offsets;
 extern Kokkos::View<double**> u, to, from;
 extern Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> pinned;
 extern Kokkos::View<double> norm;

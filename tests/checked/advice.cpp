@@ -116,6 +116,27 @@ TEST_ADVICE(Fences, "fences in a hot loop[^\n]*\n  199 times at") {
   }
 }
 
+// The host goes on to use what the fence waited for, but only after it has launched more work.
+void overlap_with_host(bool by_copy) {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> message("message");
+  const Kokkos::View<int> packed("packed"), interior("interior");
+  const Kokkos::View<int, Kokkos::HostSpace> fetched("fetched");
+  for (int step = 0; step < 200; ++step) {
+    if (by_copy) Kokkos::deep_copy(exec, fetched, packed);
+    Kokkos::parallel_for(
+        1, KOKKOS_LAMBDA(int) { message() = packed() = step + 1; });
+    exec.fence();
+    Kokkos::parallel_for(
+        1, KOKKOS_LAMBDA(int) { interior() += 1; });
+    if ((by_copy ? fetched() + 1 : message()) != step + 1) std::abort();
+  }
+}
+
+TEST(AdviceDeathTest, AFenceThatTheHostNeedsLaterGetsNone) {
+  for (const bool by_copy : {false, true}) expect_advice_text("^granum: no advice\n$", overlap_with_host, by_copy);
+}
+
 void slow_in_two_ways(bool) {
   slow_Atomics(true);
   slow_Fences(true);

@@ -23,4 +23,8 @@ int main(int argc, char** argv) {
   for (int launch = 0; launch < launches; ++launch)
     Kokkos::parallel_for(
         "work", 1, KOKKOS_LAMBDA(int) { usual(0) = 1; });
+  const auto on_some_ranks = KOKKOS_LAMBDA(int){};
+  const auto on_all_ranks = KOKKOS_LAMBDA(int){};
+  if (launches > 5) Kokkos::parallel_for(1, on_some_ranks);
+  for (int launch = 0; launch < 2; ++launch) Kokkos::parallel_for(1, on_all_ranks);
 }

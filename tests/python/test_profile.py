@@ -50,6 +50,12 @@ def test_ranks_merge_and_a_missing_row_counts_as_zero(files):
     assert "3 ranks" in table and " step?\n" in table and "  for work\n" in table
 
 
+def test_kernels_with_no_label_are_matched_across_ranks(files):
+    step = row_named(json.loads(merge("--json", *files).stdout)["tree"], "step\n")
+    calls = {(row["calls"]["least"], row["calls"]["most"]) for row in step["children"] if "lambda" in row["name"]}
+    assert calls == {(0, 1), (2, 2)}
+
+
 def test_version_1_opens():
     assert (
         "    2.000000    2.000000    2.000000       0   50.0%         10  OpenMP     for stencil\n"

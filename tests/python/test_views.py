@@ -162,6 +162,10 @@ def test_jax_arrays_go_both_ways():
     y = views.same_for_jax(x)
     assert y.unsafe_buffer_pointer() == x.unsafe_buffer_pointer()
     assert (x == y).all()
+    with pytest.raises(RuntimeError, match="jax_enable_x64"):
+        views.doubles_for_jax()
+    with jax.enable_x64():
+        assert views.doubles_for_jax().dtype == np.float64
     if not views.on_gpu:
         with pytest.raises(RuntimeError, match="JAX would copy"):
             views.same_for_jax(np.asarray(x)[1:])

@@ -74,5 +74,6 @@ NB_MODULE(views, bound) {
   bound.def("doubled", doubled_on_default_space);
   bound.def("doubled_for_torch",
             [](const Kokkos::View<double*>& x) { return granum::as_array<nb::pytorch>(doubled_on_default_space(x)); });
+  bound.def("doubles_for_jax", [] { return granum::as_array<nb::jax>(Kokkos::View<double*>("doubles", 9)); });
   bound.def("same_for_jax", [](const Kokkos::View<const float*>& x) { return granum::as_array<nb::jax>(x); });
 }

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <thread>
 
 #include "child.hpp"
 #include "profile/idle_time.hpp"
@@ -114,6 +115,23 @@ TEST(Profile, KernelsWithNoLabelHaveShortNamesOfTheirOwn) {
       const Kokkos::ScopeGuard guard;
       launch_without_labels();
     });
+}
+
+TEST(Profile, ARegionOfAnotherThreadKeepsItsOwnTime) {
+  // The row has at least the 0.1 seconds that the thread slept.
+  expect_output("\n +(0\\.[1-9]|[1-9][0-9]*\\.)[^\n]* writing\n", [] {
+    setenv("GRANUM_PROFILE", "1", 1);
+    const Kokkos::ScopeGuard guard;
+    std::thread writer([] {
+      const Kokkos::Profiling::ScopedRegion region("writing");
+      usleep(100'000);
+    });
+    for (int step = 0; step < 50; ++step) {
+      const Kokkos::Profiling::ScopedRegion region("step");
+      usleep(1000);
+    }
+    writer.join();
+  });
 }
 
 TEST(Profile, RegionsThatAreNeverPoppedStayWithinBounds) {

@@ -86,7 +86,7 @@ namespace Kokkos {
 
 // Like parallel_for, but the functor also takes a reference to a partial result, or one for each result, and updates
 // it. The partial results are added up, unless a reducer gives another operation.
-// Each result is a scalar, a View or a reducer. The call returns early only if the GPU can write them all.
+// Each result is a scalar, a View or a reducer. The call waits, unless its one result is a View that the GPU reaches.
 template <granum::detail::OuterPolicy Given, class Functor, class... Results>
 void parallel_reduce(std::string_view label, Given given, const Functor& functor, Results&&... results) {
   granum::detail::dispatch_reduce(label, granum::detail::policy_of<Functor>(given), functor,

@@ -21,6 +21,7 @@ void note_end_of_kernel();
 // What the host does (calls.cpp). `note_fence` is in checked.hpp.
 void note_launch(gpu::vendor::Stream stream, std::string_view label);
 void note_copy(const CopyPlan& plan);
+void note_queued_copy();
 void note_allocation(const Allocation& allocation);
 void note_free(const Allocation& allocation);
 // The host or MPI touches memory that a GPU reaches.

@@ -28,9 +28,11 @@ struct HostCalls {
   std::map<const Allocation*, ReturnAddresses> allocated_at;
   std::multiset<ReturnAddresses> freed_from;
   gpu::vendor::Stream only_stream = nullptr;
-  // A fence is needless if it lies between two kernels, and the host has used nothing since the first.
-  bool follows_kernel = false;
-  std::optional<ReturnAddresses> fence;
+  // A fence is needless if only kernels come before it, a kernel follows it, and the host uses nothing of the GPU's
+  // until the next fence.
+  bool has_launched = false;  // since the last fence
+  bool has_copied = false;
+  std::optional<ReturnAddresses> fence;  // the last one, while it may still prove needless
 };
 
 // Never destroyed, because a static destructor may still free a View.
@@ -44,18 +46,15 @@ struct Noting {
   std::lock_guard<std::mutex> lock{host_calls().mutex};
 };
 
-void judge_fence(bool kernel_follows) {
-  if (host_calls().fence)
-    tally({Kind::needless_fence, "a fence between two kernels", *host_calls().fence,
-           kernel_follows ? seconds_per_wait : 0, "the host uses nothing of the GPU's before it launches the next",
+void judge_fence(bool is_needless) {
+  if (const auto fence = std::exchange(host_calls().fence, std::nullopt))
+    tally({Kind::needless_fence, "a fence between two kernels", *fence, is_needless ? seconds_per_wait : 0,
+           "the host uses nothing of the GPU's before its next fence",
            "remove it, since an instance runs its kernels in order; to time them, use GRANUM_PROFILE"});
-  host_calls().fence.reset();
-  host_calls().follows_kernel = kernel_follows;
 }
 
-bool is_on_device(const Allocation* allocation) {
-  return allocation != nullptr && allocation->place.kind == MemoryKind::device;
-}
+bool is_live_view(const Allocation* allocation) { return allocation != nullptr && allocation->role == Role::view; }
+bool is_on_device(const Allocation& allocation) { return allocation.place.kind == MemoryKind::device; }
 
 // A buffer of zeros is no evidence, because a short run may never get to fill it.
 bool changes_nothing(const CopyPlan& plan) {
@@ -72,19 +71,28 @@ bool changes_nothing(const CopyPlan& plan) {
 }  // namespace
 
 void note_launch(gpu::vendor::Stream stream, std::string_view label) {
-  const bool is_programs = !context.quiet && !is_librarys(label);
+  if (context.quiet || is_librarys(label)) return;
   const Noting noting;
-  judge_fence(is_programs);
-  if (!is_programs) return;
+  host_calls().has_launched = true;
   // A fence may be what orders two instances.
   if (host_calls().only_stream != nullptr && host_calls().only_stream != stream) withdraw(Kind::needless_fence);
   host_calls().only_stream = stream;
 }
 
 void note_fence(std::string_view label) {
-  if (!is_advising || (is_librarys(label) && !label.starts_with("Kokkos::fence"))) return;
+  if (!is_advising) return;
   const Noting noting;
-  if (host_calls().follows_kernel) host_calls().fence = callers_from();
+  HostCalls& calls = host_calls();
+  judge_fence(calls.has_launched);
+  const bool is_programs = !is_librarys(label) || label.starts_with("Kokkos::fence");
+  if (is_programs) calls.fence = callers_from();
+  if (!calls.has_launched || calls.has_copied) judge_fence(false);
+  calls.has_launched = calls.has_copied = false;
+}
+
+void note_queued_copy() {
+  const Noting noting;
+  host_calls().has_copied = true;
 }
 
 void note_host_use() {
@@ -97,8 +105,8 @@ void note_copy(const CopyPlan& plan) {
   const Allocation* const to = arena.find(plan.to.data);
   const Allocation* const from = arena.find(plan.from.data);
   const std::size_t bytes = plan.size() * plan.to.element_bytes;
-  if (to == nullptr || from == nullptr || is_on_device(to) == is_on_device(from) || bytes < least_copy_bytes ||
-      plan.to.element_bytes != plan.from.element_bytes)
+  if (!is_live_view(to) || !is_live_view(from) || is_on_device(*to) == is_on_device(*from) ||
+      bytes < least_copy_bytes || plan.to.element_bytes != plan.from.element_bytes)
     return;
   run_queued_work();
   const Quiet quiet;
