@@ -36,6 +36,10 @@ if(GRANUM_TEST_FOLDERS)
 endif()
 list(TRANSFORM folders APPEND /*.cpp)
 granum_test_program(granum_tests unit support/*.cpp ${folders})
+if(granum_gpu_vendor)
+  # A GPU compiler takes minutes for a whole folder, which would leave most cores idle.
+  set_target_properties(granum_tests PROPERTIES UNITY_BUILD OFF)
+endif()
 if(APPLE)
   # Its linker cannot wrap a function, and it has no /proc.
   set_source_files_properties(support/failing.cpp memory/failures.cpp startup/footprint.cpp

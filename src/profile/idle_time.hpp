@@ -33,16 +33,19 @@ class IdleTime {
   struct Change {
     double time;
     int more_running;
-    Node* region;  // null if it stays the same
+    Node* region;              // null if it stays the same
+    std::uint64_t number = 0;  // orders those that have the same time
   };
 
-  void add(const Change& change) {
+  void add(Change change) {
+    change.number = ++added_;
     changes_.push_back(change);
     if (changes_.size() == 2 * batch) go_through(batch);
   }
 
   void go_through(std::size_t count) {
-    if (!std::ranges::is_sorted(changes_, {}, &Change::time)) std::ranges::stable_sort(changes_, {}, &Change::time);
+    const auto order = [](const Change& change) { return std::pair(change.time, change.number); };
+    if (!std::ranges::is_sorted(changes_, {}, order)) std::ranges::sort(changes_, {}, order);
     for (std::size_t i = 0; i < count; ++i) {
       const Change& change = changes_[i];
       const double seconds = std::max(change.time - time_, 0.0);
@@ -58,6 +61,7 @@ class IdleTime {
   }
 
   std::vector<Change> changes_;
+  std::uint64_t added_ = 0;
   double time_ = 0;
   int running_ = 0;
   Node* region_;

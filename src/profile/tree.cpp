@@ -22,7 +22,7 @@ std::vector<Row> rows_under(const Node& region) {
     for (const Row& child : row.children) row.seconds += child.seconds;
   }
   if (region.own_seconds > 0) rows.push_back({"outside", "", "(outside kernels)", 0, region.own_seconds});
-  std::ranges::stable_sort(rows, std::greater(), &Row::seconds);
+  std::ranges::sort(rows, std::greater(), &Row::seconds);
   return rows;
 }
 

@@ -25,6 +25,8 @@ std::string last_parts(std::string_view name, std::size_t count) {
   std::vector<std::string_view> parts;
   for (std::size_t at = 0; (at = name.find_first_not_of(": &", at)) != name.npos; at = name.find(':', at))
     parts.push_back(name.substr(at, name.find_first_of(": ,", at) - at));
+  // nvcc gives an anonymous namespace a name.
+  std::erase_if(parts, [](std::string_view part) { return part.starts_with("_GLOBAL__N"); });
   std::string text;
   for (std::size_t i = parts.size() - std::min(count, parts.size()); i < parts.size(); ++i)
     text.append(text.empty() ? "" : "::").append(parts[i]);

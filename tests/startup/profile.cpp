@@ -84,6 +84,8 @@ TEST(Profile, ShortensTheNamesOfEachCompiler) {
       {"main(int, char**)::<lambda(int)>", "lambda in main"},
       {"app::Solver<double>::step(const std::string&) const::<lambda()>::<lambda(int)>", "lambda in Solver::step"},
       {"<lambda(int)>", "lambda"},
+      {"_GLOBAL__N__f2ab1cc2_5_n_cpp_main::f()::<lambda(int)>", "lambda in f"},
+      {"__nv_dl_wrapper_t<__nv_dl_tag<void (B::*)(), &B::g, 2> >", "lambda in B::g"},
       {"(lambda at /home/a (b)/main.cpp:12:34)", "lambda at main.cpp:12"},
       {"__nv_hdl_wrapper_t<false, true, false, __nv_dl_tag<int (*)(int, char**), main, 1>, void(int)>",
        "lambda in main"},

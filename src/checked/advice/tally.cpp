@@ -79,7 +79,7 @@ std::vector<Total> costliest_first() {
   std::vector<Total> totals;
   for (const auto& [key, total] : by_line)
     if (total.matters()) totals.push_back(total);
-  std::ranges::stable_sort(totals, std::greater(), &Total::seconds);
+  std::ranges::sort(totals, std::greater(), &Total::seconds);
   return totals;
 }
 
