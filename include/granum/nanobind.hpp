@@ -98,7 +98,7 @@ inline void wait_for_gpu() {
 }
 
 // Presents a Python array as an allocation, so that the last View of it lets go of the array.
-struct ArrayOwner final : Allocator {
+struct [[gnu::visibility("hidden")]] ArrayOwner final : Allocator {
   explicit ArrayOwner(nb::ndarray<> owned) : array(std::move(owned)) {}
   const char* name() const override { return "Python"; }
   void* allocate(const char*, std::size_t) const override { return array.data(); }
