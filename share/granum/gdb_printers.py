@@ -73,7 +73,8 @@ def find_printer(value: gdb.Value) -> ViewPrinter | None:
         if parts is None:
             return None
         shape = [int(number) for number in re.findall(r"\d+", parts[2])]
-        return ViewPrinter(storage, parts[1], shape, str(accessor.template_argument(1)))
+        space = str(accessor.template_argument(1)).replace("detail::adl_barrier::", "")
+        return ViewPrinter(storage, parts[1], shape, space)
     except (gdb.error, RuntimeError, IndexError):
         return None
 
