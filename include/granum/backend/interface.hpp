@@ -32,6 +32,7 @@
 #include <granum/backend/atomics.hpp>
 #include <granum/backend/lock_step.hpp>
 #include <granum/backend/sort.hpp>
+#include <granum/runtime/gpu_plans.hpp>
 #include <granum/space/spaces.hpp>
 
 namespace granum::detail::interface {

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include <granum/base/adl_barrier.hpp>
 #include <granum/space/concepts.hpp>
 
 namespace granum::detail {
