@@ -68,14 +68,6 @@ std::string iteration_text(const Operation& kernel, std::uint64_t item) {
   return index.size() == 1 ? std::to_string(index[0]) : in_parentheses(index);
 }
 
-// As in `kernel "histogram"`.
-std::string actor_text(const Launch* launch) {
-  if (launch == nullptr) return "the host";
-  if (launch->kind == Launch::Kind::copy) return "a deep_copy, fill or resize";
-  if (launch->kind == Launch::Kind::mpi) return launch->label;
-  return launch->label.empty() ? "a kernel with no label" : "kernel \"" + launch->label + '"';
-}
-
 // As in ", iteration 164,".
 std::string thread_text(const Operation& operation, const Segment* segment) {
   if (operation.kind == Operation::Kind::copy || segment == nullptr) return "";
@@ -125,11 +117,9 @@ std::optional<Party> other_party_of(const Finding& finding) {
                   verb_for(type_of(finding.earlier), true), {&code, 1});
 }
 
-std::string place_text(const Frame& frame) { return frame.file + ':' + std::to_string(frame.line); }
-
 std::string party_text(const Party& party) {
   constexpr std::size_t most_frames = 4;
-  if (party.stack.empty()) return "  " + party.deed + " (for the line, compile with -g and install addr2line)\n";
+  if (party.stack.empty()) return "  " + party.deed + no_place_text + '\n';
   std::string text = "  " + party.deed + " at " + place_text(party.stack[0]) + '\n';
   for (std::size_t i = 1; i < std::min(party.stack.size(), most_frames); ++i)
     text += "    called from " + place_text(party.stack[i]) + '\n';
@@ -139,6 +129,13 @@ std::string party_text(const Party& party) {
 }
 
 }  // namespace
+
+std::string actor_text(const Launch* launch) {
+  if (launch == nullptr) return "the host";
+  if (launch->kind == Launch::Kind::copy) return "a deep_copy, fill or resize";
+  if (launch->kind == Launch::Kind::mpi) return launch->label;
+  return launch->label.empty() ? "a kernel with no label" : "kernel \"" + launch->label + '"';
+}
 
 Description describe(const Finding& finding) {
   Description description{finding.bug, wording_of(finding.bug).title, "", {culprit_of(finding)}};

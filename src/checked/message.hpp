@@ -22,6 +22,9 @@ struct Description {
   std::vector<Party> parties;
 };
 
+// As in `kernel "histogram"`.
+std::string actor_text(const Launch* launch);
+
 Description describe(const Finding& finding);
 
 // Each party with its lines, and the remedy.

@@ -43,7 +43,7 @@ void report_address(const volatile void* data) noexcept {
 std::string callers_place() {
   const Quiet quiet;
   const CallStack stack = context.thread == nullptr ? own_frames(callers_from()) : CallStack();
-  return stack.empty() ? "" : "  at " + stack[0].file + ':' + std::to_string(stack[0].line);
+  return stack.empty() ? "" : "  at " + place_text(stack[0]);
 }
 
 }  // namespace granum::detail::checked

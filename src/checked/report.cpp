@@ -60,8 +60,8 @@ bool is_new(const Finding& finding) {
 std::string identity_of(const Description& description) {
   const Party& culprit = description.parties[0];
   const Frame frame = culprit.stack.empty() ? Frame() : culprit.stack[0];
-  return wording_of(description.bug).title + ('\n' + description.label) + '\n' + culprit.label + '\n' + frame.file +
-         ':' + std::to_string(frame.line);
+  return wording_of(description.bug).title + ('\n' + description.label) + '\n' + culprit.label + '\n' +
+         place_text(frame);
 }
 
 // Runs at exit, so that a program that went on after findings still fails.

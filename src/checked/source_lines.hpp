@@ -13,6 +13,9 @@ struct Frame {
   int line;
 };
 
+inline std::string place_text(const Frame& frame) { return frame.file + ':' + std::to_string(frame.line); }
+inline constexpr const char* no_place_text = " (for the line, compile with -g and install addr2line)";
+
 // Both are ordered innermost first.
 using CallStack = std::vector<Frame>;
 using ReturnAddresses = std::vector<const void*>;

@@ -83,10 +83,7 @@ void construct_outside(const ViewDescriptor& view, const ViewDescriptor& kept, c
   ViewDescriptor inside = view;
   for (int r = 0; r < view.rank; ++r) {
     if (view.extent[r] <= kept.extent[r]) continue;
-    ViewDescriptor slab = inside;
-    slab.data = static_cast<char*>(view.data) + kept.extent[r] * view.stride[r] * view.element_bytes;
-    slab.extent[r] -= kept.extent[r];
-    construct(dispatcher, slab, lifetime);
+    construct(dispatcher, narrowed(inside, r, kept.extent[r], view.extent[r] - kept.extent[r]), lifetime);
     inside.extent[r] = kept.extent[r];
   }
 }

@@ -12,6 +12,13 @@ namespace granum::detail {
 bool is_empty(const ViewDescriptor& view);
 inline bool has_elements(const ViewDescriptor& view) { return view.data != nullptr && !is_empty(view); }
 
+// The indices [first, first + count) of one dimension.
+inline ViewDescriptor narrowed(ViewDescriptor view, int dimension, std::size_t first, std::size_t count) {
+  view.data = static_cast<char*>(view.data) + first * view.stride[dimension] * view.element_bytes;
+  view.extent[dimension] = count;
+  return view;
+}
+
 // Returns text such as "100 x 3".
 std::string extents_text(int rank, const std::size_t* extents);
 

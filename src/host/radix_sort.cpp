@@ -92,8 +92,8 @@ class RadixSorter {
     const Key* keys;
   };
 
-  // Calls visit(i, digits) for runs of keys from i on. A processor that does not let a load pass an earlier store, as
-  // under the Spectre mitigations of many virtual machines, is several times faster if a run is read before any store.
+  // Calls visit(i, digits) for runs of keys from i on. A whole run is read before any store, so that no load waits
+  // for the address of the store before it.
   template <class Visit>
   static void for_each_run(const DigitAt& digit_at, std::size_t begin, std::size_t end, const Visit& visit) {
     constexpr std::size_t length = 8;

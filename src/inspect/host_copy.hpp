@@ -5,13 +5,6 @@
 
 namespace granum::detail {
 
-// The indices [first, first + count) of one dimension.
-inline ViewDescriptor narrowed(ViewDescriptor view, int dimension, std::size_t first, std::size_t count) {
-  view.data = static_cast<char*>(view.data) + first * view.stride[dimension] * view.element_bytes;
-  view.extent[dimension] = count;
-  return view;
-}
-
 inline std::size_t count_elements(const ViewDescriptor& view) {
   std::size_t count = 1;
   for (int r = 0; r < view.rank; ++r) count *= view.extent[r];

@@ -12,6 +12,7 @@
 #include "checked/copies.hpp"
 #include "checked/quiet.hpp"
 #include "checked/streams.hpp"
+#include "copy/plan.hpp"
 
 namespace granum::detail::checked::advice {
 namespace {
@@ -104,7 +105,7 @@ void note_copy(const CopyPlan& plan) {
   note_host_use();
   const Allocation* const to = arena.find(plan.to.data);
   const Allocation* const from = arena.find(plan.from.data);
-  const std::size_t bytes = plan.size() * plan.to.element_bytes;
+  const std::size_t bytes = destination_bytes(plan);
   if (!is_live_view(to) || !is_live_view(from) || is_on_device(*to) == is_on_device(*from) ||
       bytes < least_copy_bytes || plan.to.element_bytes != plan.from.element_bytes)
     return;

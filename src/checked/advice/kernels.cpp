@@ -7,6 +7,7 @@
 #include "checked/advice/advice.hpp"
 #include "checked/advice/tally.hpp"
 #include "checked/block.hpp"
+#include "checked/message.hpp"
 #include "checked/quiet.hpp"
 #include "copy/plan.hpp"
 
@@ -44,7 +45,10 @@ struct Site {
 };
 
 struct ViewUse {
-  int contiguous_dimension = -1;
+  explicit ViewUse(const Allocation& view);
+
+  int contiguous_dimension;              // -1 if the rank is below 2, or no dimension is contiguous
+  std::size_t row_elements;              // from one row along that dimension to the next, with any padding
   std::uint64_t contiguous_indices = 0;  // one bit for each that is used, modulo 64
   std::map<const void*, Site> by_code;
 };
@@ -62,6 +66,14 @@ int dimension_with_stride(const ViewDescriptor& shape, std::size_t stride) {
   for (int r = 0; r < shape.rank; ++r)
     if (shape.extent[r] > 1 && shape.stride[r] == stride) return r;
   return -1;
+}
+
+ViewUse::ViewUse(const Allocation& view)
+    : contiguous_dimension(view.shape.rank > 1 ? dimension_with_stride(view.shape, 1) : -1),
+      row_elements(view.bytes / view.shape.element_bytes) {
+  for (int r = 0; r < view.shape.rank; ++r)
+    if (r != contiguous_dimension && view.shape.extent[r] > 1)
+      row_elements = std::min(row_elements, view.shape.stride[r]);
 }
 
 // The distance between the addresses of neighbouring threads, if most have the same one, and otherwise 0.
@@ -88,10 +100,7 @@ void judge_block(Site& site, const ViewDescriptor& shape) {
   site.first_address.assign(block.size, nullptr);
 }
 
-std::string kernel_name() {
-  const std::string& label = current.operation->launch->label;
-  return label.empty() ? "a kernel with no label" : "kernel \"" + label + '"';
-}
+std::string kernel_name() { return actor_text(current.operation->launch.get()); }
 
 std::string subject_of(const Allocation& view) { return "View \"" + view.label + "\" in " + kernel_name(); }
 
@@ -175,14 +184,10 @@ void note_access(const Allocation& allocation, AccessType type, const Access& ac
   const ViewDescriptor& shape = allocation.shape;
   if (allocation.role != Role::view || shape.element_bytes == 0 || context.thread->after_iterations) return;
   const Quiet quiet;
-  ViewUse& use = kernel_use.by_view[&allocation];
-  if (use.by_code.empty() && shape.rank > 1) use.contiguous_dimension = dimension_with_stride(shape, 1);
-  if (const int r = use.contiguous_dimension; r >= 0) {
-    // The next larger stride includes any padding.
-    std::size_t row = allocation.bytes / shape.element_bytes;
-    for (int other = 0; other < shape.rank; ++other)
-      if (other != r && shape.extent[other] > 1) row = std::min(row, shape.stride[other]);
-    use.contiguous_indices |= std::uint64_t{1} << (access.address - allocation.data) / shape.element_bytes % row % 64;
+  ViewUse& use = kernel_use.by_view.try_emplace(&allocation, allocation).first->second;
+  if (use.contiguous_dimension >= 0) {
+    const std::size_t element = (access.address - allocation.data) / shape.element_bytes;
+    use.contiguous_indices |= std::uint64_t{1} << element % use.row_elements % 64;
   }
 
   Site& site = use.by_code[access.code];

@@ -57,7 +57,7 @@ Tallies& tallies() {
 
 std::string line_of(const ReturnAddresses& place) {
   const CallStack frames = own_frames(place);
-  return frames.empty() ? "" : frames[0].file + ':' + std::to_string(frames[0].line);
+  return frames.empty() ? "" : place_text(frames[0]);
 }
 
 // The standard algorithms give their own fences the label that the program gave them.
@@ -108,8 +108,8 @@ std::string text() {
     const std::string line = line_of(worst.place);
     text += std::to_string(i + 1) + ". " + totals[i].rule().title + ": " + worst.subject + "\n  " +
             (totals[i].wasteful_times == 1 ? "once" : std::to_string(totals[i].wasteful_times) + " times") +
-            (line.empty() ? " (for the line, compile with -g and install addr2line)" : " at " + line) + "\n  " +
-            worst.detail + "\n  remedy: " + worst.remedy + '\n';
+            (line.empty() ? no_place_text : " at " + line) + "\n  " + worst.detail + "\n  remedy: " + worst.remedy +
+            '\n';
   }
   if (totals.size() > most_listed) text += "and " + std::to_string(totals.size() - most_listed) + " that cost less\n";
   return text;
