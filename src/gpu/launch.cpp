@@ -40,22 +40,22 @@ Launch::~Launch() {
 }
 
 LaunchTarget Launch::target() const {
-  return {instance_.device_state.limits, loaded_->limits, label_, is_plain_mode, choice_.number};
+  return {instance_.device_state.limits, loaded_->limits, label_, is_plain_mode, {}};
 }
 
-void Launch::choose_shape(bool is_league, std::uint64_t items) {
-  choice_ = {-1, 1, is_league, items};
+LaunchTarget Launch::target_of_loop() const {
+  LaunchTarget loop = target();
   if constexpr (specializer::exists)
     if (loaded_->watched != nullptr && recording == nullptr)
-      choice_.number = specializer::choose_shape(*loaded_->watched, instance_.stream);
+      loop.shape_number = specializer::choose_shape(*loaded_->watched, instance_.stream);
+  return loop;
 }
 
 TileCounts Launch::plan_box(const Box& box, Axis* axes) {
   if constexpr (is_checked) checked::check_launch(box, label_);
-  choose_shape(false, count_cells(box, label_));
-  const BoxLaunch launch = plan_box_for(target(), box, axes);
+  const BoxLaunch launch = plan_box_for(target_of_loop(), box, axes);
   shape_ = launch.shape;
-  choice_.shapes = launch.shapes;
+  choice_ = launch.choice;
   return launch.counts;
 }
 
@@ -80,10 +80,9 @@ ScanPlan Launch::plan_scan(const Box& box, const ValueSize& value) {
 }
 
 TeamPlan Launch::plan_league(const League& league) {
-  choose_shape(true, league.size);
-  LeagueLaunch launch = plan_league_for(target(), league);
+  LeagueLaunch launch = plan_league_for(target_of_loop(), league);
   shape_ = launch.shape;
-  choice_.shapes = launch.shapes;
+  choice_ = launch.choice;
   if constexpr (is_checked) checked::check_launch(league, target(), static_cast<int>(shape_.threads_x));
   launch.plan.global_scratch = reserve_scratch(launch.global_scratch_bytes);
   return launch.plan;

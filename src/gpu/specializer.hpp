@@ -24,8 +24,8 @@ void stop();
 // What is known of one kernel on one device. It lasts until `stop`. Returns null if specializing is turned off.
 class Kernel;
 Kernel* watch(int device, const DeviceLimits& device_limits, const KernelLimits& limits);
-// The number of the shape for which to plan a loop's next launch, or -1 while there is no choice.
-int choose_shape(Kernel& kernel, vendor::Stream stream);
+// The number of the shape for which to plan a loop's next launch, unless there is no choice.
+std::optional<int> choose_shape(Kernel& kernel, vendor::Stream stream);
 // Launches the kernel or a variant of it.
 void launch(Kernel& kernel, vendor::Stream stream, const KernelLaunch& launch, std::string_view label);
 

@@ -2,6 +2,8 @@
 // they can be tested without a GPU. They throw if the work cannot be launched.
 #pragma once
 
+#include <optional>
+
 #include <granum/runtime/gpu_plans.hpp>
 #include <granum/runtime/shapes.hpp>
 
@@ -15,9 +17,9 @@ struct LaunchTarget {
   const KernelLimits& kernel;
   std::string_view label;    // for error messages
   bool one_item_per_thread;  // as GRANUM_PLAIN asks
-  // A loop may have several shapes to choose among, by timing them. 0 is the one that is usually best. A negative
-  // number gives that one too, and saves counting the others.
-  int shape_number = 0;
+  // A loop may have several shapes to choose among, by timing them. 0 is the one that is usually best. No number gives
+  // that one too, and saves counting the others.
+  std::optional<int> shape_number;
 };
 
 // The sizes of the parts of a ReductionWorkspace, in bytes.
@@ -31,7 +33,7 @@ struct BoxLaunch {
   LaunchShape shape;
   TileCounts counts = {};
   ReductionMemory reduction;
-  int shapes = 1;  // how many the loop has
+  ShapeChoice choice;
 };
 
 // In these two, Launch fills in the plan's pointers once it has reserved the bytes.
@@ -46,7 +48,7 @@ struct LeagueLaunch {
   TeamPlan plan = {};
   std::size_t global_scratch_bytes = 0;  // for all blocks together
   ReductionMemory reduction;
-  int shapes = 1;
+  ShapeChoice choice;
 };
 
 // Unless the box is empty, `axes` receives box.rank axes. It points into the kernel's argument, which saves a copy.

@@ -124,7 +124,7 @@ BoxLaunch cut_into_tiles(const LaunchTarget& target, const Box& box, const TileR
 
   const auto tiles = static_cast<uint32_t>(tiles_per_layer * (long_tiles + short_tiles));
   const auto surplus = static_cast<uint32_t>((steps - 1) * threads[last]);
-  return {{tiles, block_size}, {tiles, static_cast<uint32_t>(long_tiles), surplus}, {}};
+  return {{tiles, block_size}, {tiles, static_cast<uint32_t>(long_tiles), surplus}, {}, {}};
 }
 
 // Slots go in shared memory if those of one warp fit.
@@ -179,16 +179,17 @@ BoxLaunch plan_box_for(const LaunchTarget& target, const Box& box, Axis* axes) {
   const uint32_t steps = std::clamp<uint64_t>(cells / wave / many_waves, 1, max_steps);
   // Small blocks spread a small box over more multiprocessors.
   const uint32_t threads = cells < wave ? heavy_threads : usual_block_size(kernel);
-  const int shapes = 1 + (cells < wave ? 0 : box.rank == 1 ? other_shapes_of_range : std::ssize(other_shapes));
-  const LoopShape shape = target.shape_number > 0 && target.shape_number < shapes
-                              ? other_shapes[target.shape_number - 1]
-                              : LoopShape{threads, steps, tile_width};
+  ShapeChoice choice = {.number = target.shape_number.value_or(0), .items = cells};
+  if (target.shape_number && cells >= wave)
+    choice.shapes += box.rank == 1 ? other_shapes_of_range : std::ssize(other_shapes);
+  const LoopShape shape = choice.number > 0 && choice.number < choice.shapes ? other_shapes[choice.number - 1]
+                                                                             : LoopShape{threads, steps, tile_width};
   // A kernel with few registers may still be slow. Short tiles keep the device full while the last long ones finish.
   const uint64_t tail_cells = (shape.steps - 1) * wave;
   BoxLaunch launch = cut_into_tiles(
       target, box, {shape.threads, static_cast<uint32_t>(kernel.max_threads), shape.steps, tail_cells, shape.width},
       axes);
-  launch.shapes = shapes;
+  launch.choice = choice;
   return launch;
 }
 

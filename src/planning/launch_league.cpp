@@ -89,7 +89,7 @@ LeagueLaunch one_block_per_team(const LaunchTarget& target, const League& league
   const uint32_t shared_bytes = league.scratch_bytes(0, team_size);
   const LaunchShape shape = {static_cast<uint32_t>(league.size), lanes, members, with_slack(shared_bytes)};
   const TeamPlan plan = {league.size, shared_bytes, nullptr, league.scratch_bytes(1, team_size), 0};
-  return {shape, plan, 0, {}};
+  return {shape, plan, 0, {}, {}};
 }
 
 uint32_t resident_teams(const LaunchTarget& target, const LaunchShape& shape) {
@@ -145,10 +145,9 @@ LeagueLaunch plan_league_for(const LaunchTarget& target, const League& league) {
                             ? std::max(plan_team_sizes(target.device, league, target.kernel).recommended, 1)
                             : league.team_size;
   LeagueLaunch launch = one_block_per_team(target, league, team_size);
-  if (target.shape_number >= 0) {
-    launch.shapes = 1 + possible_doublings(target, league, launch);
-    launch.shape.threads_y <<= std::min(target.shape_number, launch.shapes - 1);
-  }
+  const int doublings = target.shape_number ? possible_doublings(target, league, launch) : 0;
+  launch.choice = {target.shape_number.value_or(0), 1 + doublings, true, launch.shape.blocks};
+  launch.shape.threads_y <<= std::min(launch.choice.number, doublings);
   plan_global_scratch(target, launch);
   return launch;
 }

@@ -68,7 +68,7 @@ TEST(LeaguePlan, OnlyAutoTeamsThatLeaveTheDeviceIdleHaveOtherShapes) {
   for_each_case(200, [](Case& c) {
     const League league = random_league(c);
     const gpu::LeagueLaunch usual = gpu::plan_league_for(c.target(), league);
-    for (int number = 1; number < usual.shapes; ++number) {
+    for (int number = 1; number < usual.choice.shapes; ++number) {
       const gpu::LeagueLaunch launch = gpu::plan_league_for(c.target(number), league);
       expect_room_for_teams(c, league, launch);
       EXPECT_EQ(launch.shape.threads_y, usual.shape.threads_y << number);

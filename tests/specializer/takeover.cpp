@@ -151,6 +151,21 @@ TEST_F(Takeover, WaitsForNoKernelThatTheProgramDoesNotWaitFor) {
     });
 }
 
+// The GPU is held up until more launches have been sampled than there are events to time them with.
+TEST_F(Takeover, AKernelIsStillWatchedAfterTheHostRanFarAhead) {
+  test::expect_silence([] {
+    const HotProgram program;
+    const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> flag("flag");
+    wait_for_host<<<1, 1, 0, Kokkos::Cuda().cuda_stream()>>>(flag.data());
+    for (int i = 0; i < 120; ++i) {
+      run_hot_kernel(program.values, 37, 5);
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    Kokkos::atomic_store(flag.data(), 1);
+    repeat_until([&] { program.step(); }, has_taken_over);
+  });
+}
+
 TEST_F(Takeover, AProgramCanForkAndExitWhileItsKernelIsCompiled) {
   test::expect_silence([] {
     const HotProgram program;

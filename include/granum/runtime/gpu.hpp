@@ -58,7 +58,7 @@ class Launch {
 
  private:
   LaunchTarget target() const;
-  void choose_shape(bool is_league, std::uint64_t items);
+  LaunchTarget target_of_loop() const;
   Workspace& workspace();
   std::uint32_t* reserve_counter();
   char* reserve_scratch(std::size_t bytes);

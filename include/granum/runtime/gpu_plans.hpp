@@ -24,7 +24,7 @@ struct LaunchShape {
 // Which of its possible shapes the launch of a loop has.
 struct ShapeChoice {
   int number = 0;
-  int shapes = 1;
+  int shapes = 1;  // counted only if the specializer asked for a number
   bool is_league = false;
   std::uint64_t items = 0;  // the cells or teams, by which the times of launches are compared
 };

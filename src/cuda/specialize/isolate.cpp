@@ -44,8 +44,7 @@ void read_declaration(std::string_view token, std::string_view& text, Declaratio
 
 // A copy of the kernel gets its own copy of each variable, which is only right for the compiler's strings and tables.
 bool is_constant(std::string_view name) {
-  constexpr std::string_view prefixes[] = {"$str", "__unnamed_", "__cudart_", "__const_", "__constant_"};
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+  return starts_with_any(name, {"$str", "__unnamed_", "__cudart_", "__const_", "__constant_"});
 }
 
 void require_copyable(const Declaration& used, std::string_view opcode) {

@@ -6,8 +6,8 @@
 #include "cuda/specialize/background.hpp"
 #include "cuda/specialize/refusal.hpp"
 #include "cuda/specialize/registry.hpp"
+#include "cuda/specialize/shapes.hpp"
 #include "cuda_hip/errors.hpp"
-#include "cuda_hip/handles.hpp"
 #include "profile/profiler.hpp"
 
 namespace granum::detail::gpu::specializer {
@@ -48,32 +48,34 @@ auto Kernel::start(Job job) {
   return result;
 }
 
-int Kernel::choose_shape(vendor::Stream stream) {
-  if (!may_reshape_) return -1;
+std::optional<int> Kernel::choose_shape(vendor::Stream stream) {
+  if (!may_reshape_) return {};
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || unloaded_modules_ != cuda::unloaded_modules() || vendor::capture_of(stream) != 0) return -1;
+  if (!lock || unloaded_modules_ != cuda::unloaded_modules() || vendor::capture_of(stream) != 0) return {};
   return shapes_ ? shapes_->next() : 0;
 }
 
+bool Kernel::has_variant_for(const KernelLaunch& launch) const {
+  return variants_ != nullptr && unloaded_modules_ == cuda::unloaded_modules() && variants_->guard().admits(launch);
+}
+
 void Kernel::launch(vendor::Stream stream, const KernelLaunch& launch, std::string_view label) {
+  const auto run_original = [&] { vendor::launch(stream, launch, label); };
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock) return vendor::launch(stream, launch, label);
-  const auto has_variant = [&] {
-    return variants_ != nullptr && unloaded_modules_ == cuda::unloaded_modules() && variants_->guard().admits(launch);
-  };
-  bool is_timed = false;
-  if (step_ != Step::finished && !has_variant()) {
-    is_timed = time_used_.count_launch() && !stopwatch_.is_full();
+  if (!lock) return run_original();
+  bool has_variant = has_variant_for(launch);
+  bool is_sample = false;
+  if (!has_variant && step_ != Step::finished) {
+    is_sample = time_used_.count_launch() && stopwatch_.has_room();
     advance(stream, launch, label);
+    has_variant = common_.at_once && has_variant_for(launch);
   }
-  if (step_ == Step::shaping && vendor::capture_of(stream) == 0) return shapes_->launch(stream, launch, label);
-  const bool is_varied = has_variant() && !variants_->are_useless();
-  if (!(is_varied || is_timed) || vendor::capture_of(stream) != 0) return vendor::launch(stream, launch, label);
+  const bool is_shaped = step_ == Step::shaping && launch.choice.shapes > 1;
+  const bool is_varied = has_variant && !variants_->are_useless();
+  if (!(is_shaped || is_varied || is_sample) || vendor::capture_of(stream) != 0) return run_original();
+  if (is_shaped) return shapes_->run(stream, launch.choice.number, launch.choice.items, run_original);
   if (is_varied) return variants_->launch(stream, launch, label);
-  stopwatch_.report();
-  stopwatch_.time(
-      cuda_hip::native(stream), [&] { vendor::launch(stream, launch, label); },
-      [this](double seconds) { time_used_.add_sample(seconds); });
+  stopwatch_.time(stream, run_original, [this](double seconds) { time_used_.add_sample(seconds); });
 }
 
 void Kernel::advance(vendor::Stream stream, const KernelLaunch& launch, std::string_view label) try {
@@ -131,7 +133,7 @@ void Kernel::finish_reading(const KernelLaunch& launch) {
   step_ = Step::observing;
   may_reshape_ = !source_->sees_its_shape && launch.choice.shapes > 1;
   if (!may_reshape_) return;
-  shapes_.emplace(launch.choice);
+  shapes_.emplace(launch.choice.shapes, launch.choice.items);
   // The test mode compiles for the first launch, and then runs the other shapes in turn.
   if (!common_.at_once) step_ = Step::shaping;
 }
@@ -178,7 +180,7 @@ std::optional<Outcome> Kernel::outcome() {
   if (variants_ != nullptr)
     outcome = {label_, earlier_launches_ + variants_->launches(), variants_->speed_up(), variants_->description()};
   if (shapes_ && shapes_->leader() != 0 && stable_) {
-    outcome.speed_up *= shapes_->speed_up();
+    outcome.speed_up *= shapes_->lead_over(0);
     outcome.description += "; reshaped to blocks of " + std::to_string(stable_->shape.threads()) + " threads";
   }
   return outcome;

@@ -4,7 +4,6 @@
 #include <future>
 #include <mutex>
 
-#include "cuda/specialize/shapes.hpp"
 #include "cuda/specialize/time_used.hpp"
 #include "cuda/specialize/variants.hpp"
 #include "gpu/specializer.hpp"
@@ -22,7 +21,7 @@ class Kernel {
  public:
   Kernel(Common& common, int its_device, const DeviceLimits& device_limits, const KernelLimits& limits);
 
-  int choose_shape(vendor::Stream stream);
+  std::optional<int> choose_shape(vendor::Stream stream);
   void launch(vendor::Stream stream, const KernelLaunch& launch, std::string_view label);
   // Loads the variants that have been compiled, if any. No launch may be under way.
   void load_variants();
@@ -37,6 +36,7 @@ class Kernel {
     bool sees_its_shape;
   };
 
+  bool has_variant_for(const KernelLaunch& launch) const;
   // These look at a launch that no variant is there for.
   void advance(vendor::Stream stream, const KernelLaunch& launch, std::string_view label);
   void start_reading(const KernelLaunch& launch, std::string_view label);
@@ -64,7 +64,7 @@ class Kernel {
 
   std::future<std::shared_ptr<const Source>> reading_;
   std::shared_ptr<const Source> source_;
-  std::optional<cuda::ShapeRace> shapes_;
+  std::optional<cuda::TimedRace> shapes_;
   std::atomic<bool> may_reshape_;      // spares the other kernels a lock
   std::optional<cuda::Guard> stable_;  // over all launches since the shape was chosen
   std::optional<cuda::Guard> compiled_for_;

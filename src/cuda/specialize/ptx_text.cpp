@@ -51,6 +51,10 @@ std::string_view next_token(std::string_view& text) {
   return token;
 }
 
+bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
+}
+
 bool takes_one_line(std::string_view token) {
   return token == ".loc" || token == ".file" || token == ".version" || token == ".target" || token == ".address_size";
 }

@@ -10,6 +10,8 @@ namespace granum::detail::cuda {
 // mark, or a word such as ld.param.u32, %tid.x or -40.
 std::string_view next_token(std::string_view& text);
 
+bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes);
+
 // The directives that end with their line, not with a semicolon.
 bool takes_one_line(std::string_view token);
 

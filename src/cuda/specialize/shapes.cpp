@@ -1,18 +1,13 @@
-// Finds the fastest shape for the launches of a loop, if the loop cannot tell them apart.
+// Tells whether a loop could tell the shapes of its launches apart.
 #include "cuda/specialize/shapes.hpp"
 
 #include <algorithm>
 
 #include "cuda/specialize/isolate.hpp"
 #include "cuda/specialize/ptx_text.hpp"
-#include "cuda_hip/handles.hpp"
 
 namespace granum::detail::cuda {
 namespace {
-
-bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
-}
 
 bool reads(const Instruction& instruction, std::initializer_list<std::string_view> registers) {
   return std::ranges::any_of(instruction.sources,
@@ -46,18 +41,6 @@ bool sees_its_shape(std::string_view ptx, bool is_league) {
       if (sees_other_threads(instruction) || (is_league ? sees_team(instruction) : sees_tile(instruction))) return true;
   }
   return false;
-}
-
-void ShapeRace::launch(gpu::vendor::Stream stream, const gpu::KernelLaunch& launch, std::string_view label) {
-  const gpu::ShapeChoice choice = launch.choice;
-  const auto run = [&] { gpu::vendor::launch(stream, launch, label); };
-  stopwatch_.report();
-  // The small launches of a kernel say little about the large ones, which take its time.
-  most_items_ = std::max(most_items_, choice.items);
-  if (stopwatch_.is_full() || choice.number < 0 || choice.items < most_items_ / 4) return run();
-  stopwatch_.time(cuda_hip::native(stream), run, [this, choice](double seconds) {
-    race_.record(choice.number, seconds / static_cast<double>(choice.items));
-  });
 }
 
 }  // namespace granum::detail::cuda

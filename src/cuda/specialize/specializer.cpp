@@ -86,7 +86,7 @@ Kernel* watch(int device, const DeviceLimits& device_limits, const KernelLimits&
   return &running->kernels.emplace_back(running->common, device, device_limits, limits);
 }
 
-int choose_shape(Kernel& kernel, vendor::Stream stream) { return kernel.choose_shape(stream); }
+std::optional<int> choose_shape(Kernel& kernel, vendor::Stream stream) { return kernel.choose_shape(stream); }
 
 void launch(Kernel& kernel, vendor::Stream stream, const KernelLaunch& launch, std::string_view label) {
   const std::shared_lock lock(running->gate);

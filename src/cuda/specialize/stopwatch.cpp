@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cuda/driver.hpp"
+#include "cuda_hip/handles.hpp"
 
 namespace granum::detail::cuda {
 namespace {
@@ -20,14 +21,10 @@ Stopwatch::~Stopwatch() {
       if (event != nullptr) GRANUM_DRIVER(cuEventDestroy)(event);
 }
 
-bool Stopwatch::is_full() const {
-  return std::ranges::count_if(laps_, [](const Lap& lap) { return lap.listener != nullptr; }) >= most_laps;
-}
-
-void Stopwatch::time(CUstream stream, const std::function<void()>& launch, Listener listener) {
+void Stopwatch::time(gpu::vendor::Stream stream, const std::function<void()>& launch, Listener listener) {
   const auto record = [&](CUevent& event) {
     return (event != nullptr || GRANUM_DRIVER(cuEventCreate)(&event, CU_EVENT_DEFAULT) == CUDA_SUCCESS) &&
-           GRANUM_DRIVER(cuEventRecord)(event, stream) == CUDA_SUCCESS;
+           GRANUM_DRIVER(cuEventRecord)(event, cuda_hip::native(stream)) == CUDA_SUCCESS;
   };
   const auto free = std::ranges::find_if(laps_, [](const Lap& lap) { return lap.listener == nullptr; });
   Lap& lap = free != laps_.end() ? *free : laps_.emplace_back();
@@ -36,7 +33,7 @@ void Stopwatch::time(CUstream stream, const std::function<void()>& launch, Liste
   if (has_started && record(lap.stop)) lap.listener = std::move(listener);
 }
 
-void Stopwatch::report() {
+bool Stopwatch::has_room() {
   const gpu::vendor::BesideCaptures beside_captures;
   for (Lap& lap : laps_) {
     if (lap.listener == nullptr || GRANUM_DRIVER(cuEventQuery)(lap.stop) == CUDA_ERROR_NOT_READY) continue;
@@ -45,6 +42,7 @@ void Stopwatch::report() {
     GRANUM_DRIVER(cuEventElapsedTime)(&milliseconds, lap.start, lap.stop);
     if (milliseconds > 0) listener(milliseconds / 1e3);
   }
+  return std::ranges::count_if(laps_, [](const Lap& lap) { return lap.listener != nullptr; }) < most_laps;
 }
 
 }  // namespace granum::detail::cuda

@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include "gpu/vendor.hpp"
+
 namespace granum::detail::cuda {
 
 class Stopwatch {
@@ -16,12 +18,10 @@ class Stopwatch {
   Stopwatch(const Stopwatch&) = delete;
   ~Stopwatch();
 
-  // Whether it holds as many unfinished times as it may.
-  bool is_full() const;
+  // Calls the listeners of the launches that have finished, and returns whether it can time another.
+  bool has_room();
   // The stream must not be in a capture. A time that CUDA cannot give is dropped.
-  void time(CUstream stream, const std::function<void()>& launch, Listener listener);
-  // Calls the listeners of the launches that have finished.
-  void report();
+  void time(gpu::vendor::Stream stream, const std::function<void()>& launch, Listener listener);
 
  private:
   struct Lap {

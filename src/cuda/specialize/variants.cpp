@@ -8,8 +8,8 @@
 namespace granum::detail::cuda {
 namespace {
 
-// Each further cap on the registers costs a compilation, and is less likely to gain than the one before.
-constexpr std::size_t most_caps = 2;
+// Each further variant costs a compilation, and is less likely to gain than the one before.
+constexpr std::size_t most_variants = 3;
 // The most registers with which a quarter of a multiprocessor holds 2, 3, 4, 5 ... 10, 12 and 16 warps.
 constexpr int register_steps[] = {255, 168, 128, 96, 80, 72, 64, 56, 48, 40, 32};
 
@@ -44,7 +44,8 @@ std::vector<MachineCode> compile_variants(const FoldableKernel& kernel, const Gu
   try {
     if (roomy != std::end(register_steps) && *roomy > codes[0].registers) codes.push_back(compile(*roomy));
     for (const int cap : register_steps)
-      if (codes.size() <= most_caps && resident(cap) > resident(codes.back().registers)) codes.push_back(compile(cap));
+      if (codes.size() < most_variants && resident(cap) > resident(codes.back().registers))
+        codes.push_back(compile(cap));
   } catch (const Refusal&) {
     // A function that the kernel calls needs more registers.
   }
@@ -75,7 +76,7 @@ Variants::Variants(const std::vector<MachineCode>& codes, const std::string& nam
                    std::size_t max_dynamic_shared)
     : guard_(std::move(guard)),
       entrants_(load(codes, name, max_dynamic_shared)),
-      race_(static_cast<int>(entrants_.size())) {}
+      race_(static_cast<int>(entrants_.size()), guard_.shape.blocks) {}
 
 Variants::~Variants() {
   const gpu::vendor::BesideCaptures beside_captures;
@@ -85,8 +86,9 @@ Variants::~Variants() {
 
 void Variants::launch(gpu::vendor::Stream stream, const gpu::KernelLaunch& launch, std::string_view label) {
   const gpu::LaunchShape& shape = launch.shape;
+  const int entrant = race_.is_large(shape.blocks) ? race_.next() : race_.leader();
   // Whatever keeps a variant from launching is for the original to report.
-  const auto run = [&](int entrant) {
+  race_.run(stream, entrant, shape.blocks, [&] {
     if (entrant != original &&
         GRANUM_DRIVER(cuLaunchKernel)(entrants_[entrant].function, shape.blocks, 1, 1, shape.threads_x, shape.threads_y,
                                       1, shape.shared_bytes, cuda_hip::native(stream), launch.arguments,
@@ -94,14 +96,7 @@ void Variants::launch(gpu::vendor::Stream stream, const gpu::KernelLaunch& launc
       ++launches_;
     else
       gpu::vendor::launch(stream, launch, label);
-  };
-  if (!race_.is_over()) stopwatch_.report();
-  // The small launches of a kernel say little about the large ones, which take its time.
-  if (race_.is_over() || stopwatch_.is_full() || shape.blocks < guard_.shape.blocks / 4) return run(race_.leader());
-  const int entrant = race_.next();
-  stopwatch_.time(
-      cuda_hip::native(stream), [&] { run(entrant); },
-      [this, entrant, blocks = shape.blocks](double seconds) { race_.record(entrant, seconds / blocks); });
+  });
 }
 
 std::string Variants::description() const {

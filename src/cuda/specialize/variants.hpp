@@ -3,13 +3,12 @@
 
 #include "cuda/specialize/assembler.hpp"
 #include "cuda/specialize/guard.hpp"
-#include "cuda/specialize/race.hpp"
-#include "cuda/specialize/stopwatch.hpp"
+#include "cuda/specialize/timed_race.hpp"
 
 namespace granum::detail::cuda {
 
-// Compiles the kernel with the registers that ptxas chooses, and then with fewer, so that more blocks run at once.
-// Whether that pays is for a race to tell. It needs no GPU.
+// Compiles the kernel with the registers that ptxas chooses, with more if its blocks leave some unused, and with fewer
+// so that more blocks run at once. Which pays is for a race to tell. It needs no GPU.
 std::vector<MachineCode> compile_variants(const FoldableKernel& kernel, const Guard& guard,
                                           const gpu::DeviceLimits& device, gpu::KernelLimits limits, const char* ptxas);
 
@@ -44,8 +43,7 @@ class Variants {
 
   const Guard guard_;
   const std::vector<Entrant> entrants_;
-  Race race_;
-  Stopwatch stopwatch_;
+  TimedRace race_;
   std::uint64_t launches_ = 0;
 };
 
