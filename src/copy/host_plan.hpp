@@ -9,6 +9,8 @@ namespace granum::detail {
 
 // Below this size, waking the workers costs more than they save.
 inline constexpr std::size_t smallest_parallel_copy_bytes = std::size_t{128} << 10;
+// What a helper copies at a time. Smaller pieces are shared more evenly, but start the prefetcher more often.
+inline constexpr std::size_t helped_piece_bytes = std::size_t{128} << 10;
 // Streaming stores bypass the caches. That would be a loss for a smaller result, which may well be read from them.
 inline constexpr std::size_t smallest_streamed_bytes = std::size_t{32} << 20;
 // A shorter row costs more to start than to copy.
@@ -16,9 +18,9 @@ inline constexpr std::size_t shortest_copied_row = 8;
 
 // All that the host's choices depend on, besides the plan.
 struct HostCopyRequest {
-  bool of_words;            // The elements are words. Otherwise each needs an ElementAction.
-  bool may_use_workers;     // Otherwise the calling thread works alone.
-  std::size_t whole_bytes;  // If the plan is one part of a longer copy, this is the size of that copy.
+  bool of_words;         // The elements are words. Otherwise each needs an ElementAction.
+  bool may_use_workers;  // Otherwise the calling thread works alone.
+  bool bypasses_caches;  // Otherwise only a large result does.
 };
 
 enum class HostCopyMethod {
@@ -34,7 +36,7 @@ inline HostCopyMethod choose_host_method(const CopyPlan& plan, const HostCopyReq
   if (!request.may_use_workers || bytes < smallest_parallel_copy_bytes)
     return plan.rank == 1 ? HostCopyMethod::one_row : HostCopyMethod::serial_tiles;
   const bool streams = request.of_words && is_destination_contiguous(plan) &&
-                       std::max(bytes, request.whole_bytes) >= smallest_streamed_bytes;
+                       (request.bypasses_caches || bytes >= smallest_streamed_bytes);
   return streams ? HostCopyMethod::parallel_stream : HostCopyMethod::parallel_tiles;
 }
 

@@ -11,6 +11,7 @@ inline constexpr std::size_t transfer_stage_count = 4;
 enum class Staging {
   none,         // The vendor's memcpy is at least as fast.
   if_pageable,  // Several host threads copy pageable memory to and from the stages faster than the vendor's one.
+  if_helped,    // The same, for a program with one thread, if there are cores for helpers.
   required,     // The host has to pack, unpack or convert the elements.
 };
 

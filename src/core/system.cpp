@@ -1,4 +1,4 @@
-// The calls that Linux and macOS do not share.
+// What the library asks of the operating system, in one form for Linux and macOS.
 #include "core/system.hpp"
 
 #include <sys/mman.h>
@@ -14,6 +14,16 @@
 #include <thread>
 
 namespace granum::detail::os {
+
+BlockedSignals::BlockedSignals() {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  sigdelset(&blocked, SIGSEGV);
+  sigdelset(&blocked, SIGBUS);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before_);
+}
+
+BlockedSignals::~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 std::size_t page_bytes() { return sysconf(_SC_PAGESIZE); }
 

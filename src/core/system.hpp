@@ -1,12 +1,23 @@
-// The calls that Linux and macOS do not share.
+// What the library asks of the operating system, in one form for Linux and macOS.
 #pragma once
 
+#include <csignal>
 #include <cstddef>
 
 namespace granum::detail::os {
 
 // Those that this process may run on.
 int usable_cores();
+
+// A thread that is started meanwhile gets none of the program's signals, apart from those of its own accesses.
+class BlockedSignals {
+ public:
+  BlockedSignals();
+  ~BlockedSignals();
+
+ private:
+  sigset_t before_;
+};
 
 std::size_t page_bytes();
 std::size_t free_memory_bytes();

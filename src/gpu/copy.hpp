@@ -16,7 +16,7 @@ void fill(InstanceHandle handle, const CopyPlan& plan, ElementAction::GpuLaunch 
 // destination. If the element types differ, the host runs `convert`.
 void upload(InstanceHandle handle, const CopyPlan& plan, ElementAction::HostRow convert);
 void download(InstanceHandle handle, const CopyPlan& plan, ElementAction::HostRow convert);
-// Releases the pinned buffers that transfers keep for reuse.
+// Releases the pinned buffers and threads that transfers keep for reuse.
 void free_staging();
 
 // Loading a kernel may wait for the whole device, which a copy must not do, so they are all loaded in advance.

@@ -5,20 +5,30 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include <granum/base/failure.hpp>
 
+#include "copy/host_plan.hpp"
 #include "copy/transfer_plan.hpp"
 #include "core/backends.hpp"
+#include "core/system.hpp"
 #include "gpu/copy.hpp"
 #include "host/copy.hpp"
+#include "host/helpers.hpp"
+#include "settings/variables.hpp"
 
 namespace granum::detail::gpu {
 namespace {
 
 constexpr std::string_view copy_label = "Kokkos::deep_copy";
-// The host's workers help only if they are idle, because the transfer is ordered on another instance.
-constexpr host::CopyOptions with_idle_workers{{}, host::UseWorkers::if_idle};
+
+// One core copies at a fifth of the speed of the bus to a GPU, and most programs that use one have a single thread.
+int helper_count() {
+  constexpr int most_helpers = 5;
+  static const int spare_cores = os::usable_cores() - 1;
+  return is_checked || is_plain_mode ? 0 : std::min(spare_cores, most_helpers);
+}
 
 // A pinned buffer, and an event that follows the GPU's last use of it.
 struct Stage {
@@ -36,6 +46,7 @@ struct StageSet {
   vendor::Stream last_user = nullptr;
   std::size_t turn = 0;
   std::unique_ptr<Stage> stages[transfer_stage_count];
+  std::optional<host::Helpers> helpers;
 };
 
 // Each device keeps one set between transfers. Its entry is null while a transfer has the set.
@@ -74,6 +85,16 @@ class Stages {
   // If they are not, using them means pinning new memory.
   bool are_cached() const { return are_cached_; }
 
+  // The host's workers help only if they are idle, because the transfer is ordered on another instance.
+  host::CopyOptions host_options(bool bypasses_caches) {
+    return {{}, host::UseWorkers::if_idle, bypasses_caches, set_->helpers ? &*set_->helpers : nullptr};
+  }
+  // Starts the helpers if need be, and returns whether they are willing.
+  bool call_helpers() {
+    if (!set_->helpers) set_->helpers.emplace(helper_count());
+    return !set_->helpers->are_resting();
+  }
+
   // Returns the next stage in turn, with room for `part`, once the GPU is done with it.
   const Stage& next(const CopyPlan& part) {
     std::unique_ptr<Stage>& stage = set_->stages[set_->turn++ % transfer_stage_count];
@@ -109,7 +130,8 @@ void upload_in_stages(InstanceHandle handle, Stages& stages, const CopyPlan& pla
   split(whole, elements_per_stage(whole), [&](const CopyPlan& part) {
     const Stage& stage = stages.next(part);
     const UploadSteps steps(part, stage);
-    host::copy(with_idle_workers, simplified(steps.host), convert);
+    // The GPU reads a stage twice as fast if it is not in the cores' caches.
+    host::copy(stages.host_options(/*bypasses_caches=*/true), simplified(steps.host), convert);
     copy(handle, simplified(steps.gpu), nullptr);
     stages.record_use(stage);
   });
@@ -122,8 +144,7 @@ void download_in_stages(InstanceHandle handle, Stages& stages, const CopyPlan& p
     CopyPlan to_host;
   };
   std::deque<PendingPart> pending;
-  host::CopyOptions options = with_idle_workers;
-  options.whole_bytes = destination_bytes(plan);
+  const host::CopyOptions options = stages.host_options(destination_bytes(plan) >= smallest_streamed_bytes);
   const auto drain_oldest = [&] {
     vendor::wait_for_event(pending.front().arrived);
     host::copy(options, pending.front().to_host, convert);
@@ -158,9 +179,12 @@ void transfer(InstanceHandle handle, const CopyPlan& plan, ElementAction::HostRo
     Stages stages(instance);
     return transfer_in_stages(handle, stages, plan, convert);
   }
-  if (staging == Staging::if_pageable && vendor::is_pageable(host_data) && vendor::capture_of(instance.stream) == 0) {
+  const bool needs_helpers = staging == Staging::if_helped;
+  if ((staging == Staging::if_pageable || (needs_helpers && helper_count() > 0)) && vendor::is_pageable(host_data) &&
+      vendor::capture_of(instance.stream) == 0) {
     // Here stages only save time, which pinning new ones would lose again.
-    if (Stages stages(instance); stages.are_cached()) return transfer_in_stages(handle, stages, plan, convert);
+    if (Stages stages(instance); stages.are_cached() && (!needs_helpers || stages.call_helpers()))
+      return transfer_in_stages(handle, stages, plan, convert);
   }
   copy(handle, plan, nullptr);
   if (instance.device_state.limits.uses_pageable_late && vendor::is_pageable(host_data))

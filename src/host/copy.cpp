@@ -13,6 +13,7 @@
 
 #include "checked/checked.hpp"
 #include "copy/host_plan.hpp"
+#include "host/helpers.hpp"
 #include "host/work_partition.hpp"
 #include "host/workers.hpp"
 #include "memory/blocks.hpp"
@@ -163,13 +164,28 @@ void stream_in_parallel(const CopyOptions& options, const CopyPlan& plan) {
   });
 }
 
+void copy_with_helpers(Helpers& helpers, const CopyPlan& plan, bool streams) {
+  const std::size_t bytes = destination_bytes(plan);
+  helpers.share(divide_up(bytes, helped_piece_bytes), [&](unsigned piece) {
+    const std::size_t at = piece * helped_piece_bytes;
+    const std::size_t count = std::min(helped_piece_bytes, bytes - at);
+    if (!streams) return copy_contiguous(plan.to.data + at, plan.from.data + at, count);
+    stream_contiguous(plan.to.data + at, plan.from.data + at, count);
+    finish_streaming();
+  });
+}
+
 // With no `action`, the plan is in words.
 void run_copy_plan(const CopyOptions& options, const CopyPlan& plan, ElementAction::HostRow action) {
   const bool of_words = action == nullptr;
   const ElementAction::HostRow row = of_words ? word_row(plan) : action;
   // Checked's CopyScope covers only the calling thread.
   const bool may_use_workers = !is_checked && options.use_workers != UseWorkers::never && !in_host_kernel();
-  switch (choose_host_method(plan, {of_words, may_use_workers, options.whole_bytes})) {
+  const HostCopyMethod method = choose_host_method(plan, {of_words, may_use_workers, options.bypasses_caches});
+  if (options.helpers != nullptr && of_words && is_contiguous(plan) && method != HostCopyMethod::one_row &&
+      !options.helpers->are_resting())
+    return copy_with_helpers(*options.helpers, plan, method == HostCopyMethod::parallel_stream);
+  switch (method) {
     case HostCopyMethod::one_row:
       return row(plan.to.data, plan.to.stride[0], plan.from.data, plan.from.stride[0], plan.extent[0]);
     case HostCopyMethod::serial_tiles: {

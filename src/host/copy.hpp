@@ -5,14 +5,18 @@
 
 namespace granum::detail::host {
 
+class Helpers;
+
 // When the workers of an instance may help the calling thread with a large copy.
 enum class UseWorkers { never, if_idle, always };
 
 struct CopyOptions {
   InstanceHandle instance;
   UseWorkers use_workers;
-  // If the plan is one part of a longer copy, this is the size of that copy.
-  std::size_t whole_bytes = 0;
+  // Set this if the host will not read the result soon.
+  bool bypasses_caches = false;
+  // If there are any, they take the place of the workers in a contiguous copy.
+  Helpers* helpers = nullptr;
 };
 
 // The plan is simplified. With no `action`, elements are copied as bytes.

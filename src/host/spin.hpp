@@ -1,6 +1,7 @@
 // Busy-waits for another thread that is expected to arrive soon.
 #pragma once
 
+#include <atomic>
 #include <thread>
 
 namespace granum::detail::host {
@@ -25,5 +26,19 @@ class Spinner {
 
   long spins_ = 0;
 };
+
+// Waits until done(word). It falls asleep after a while, so whoever changes the word must notify it.
+template <class Done>
+void await(const std::atomic<unsigned>& word, const Done& done) {
+  // This takes a few hundred microseconds, so consecutive jobs find the threads awake but an idle program uses no CPU.
+  constexpr long spins_before_sleep = 1024;
+  Spinner spinner;
+  for (unsigned seen = 0; !done(seen = word.load(std::memory_order_acquire));) {
+    if (spinner.spins() < spins_before_sleep)
+      spinner.pause();
+    else
+      word.wait(seen);
+  }
+}
 
 }  // namespace granum::detail::host

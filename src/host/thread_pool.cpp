@@ -8,23 +8,6 @@
 #include "host/spin.hpp"
 
 namespace granum::detail::host {
-namespace {
-
-// This takes a few hundred microseconds, so consecutive kernels find the threads awake but an idle program uses no CPU.
-constexpr long spins_before_sleep = 1024;
-
-template <class Done>
-void await(const std::atomic<unsigned>& word, const Done& done) {
-  Spinner spinner;
-  for (unsigned seen = 0; !done(seen = word.load(std::memory_order_acquire));) {
-    if (spinner.spins() < spins_before_sleep)
-      spinner.pause();
-    else
-      word.wait(seen);
-  }
-}
-
-}  // namespace
 
 // This delegates, so that the destructor joins the threads already started if starting another fails.
 ThreadPool::ThreadPool(int workers) : ThreadPool() {

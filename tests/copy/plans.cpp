@@ -226,14 +226,14 @@ TEST(CopyPlans, AGpuTileOfWideWordsIsAtLeastOneWarpWide) { EXPECT_EQ(gpu_tile(50
 
 TEST(CopyPlans, TheHostSharesOnlyLargeCopiesAndStreamsOnlyHugeOnes) {
   using enum HostCopyMethod;
-  const HostCopyRequest usual{.of_words = true, .may_use_workers = true, .whole_bytes = 0};
+  const HostCopyRequest usual{.of_words = true, .may_use_workers = true, .bypasses_caches = false};
   EXPECT_EQ(choose_host_method(contiguous_bytes(1000), usual), one_row);
   EXPECT_EQ(choose_host_method(matrix_transpose(30, 30, 8), usual), serial_tiles);
   EXPECT_EQ(choose_host_method(contiguous_bytes(mebibyte), usual), parallel_tiles);
   EXPECT_EQ(choose_host_method(contiguous_bytes(32 * mebibyte), usual), parallel_stream);
-  EXPECT_EQ(choose_host_method(contiguous_bytes(mebibyte), {true, true, 32 * mebibyte}), parallel_stream);
-  EXPECT_EQ(choose_host_method(contiguous_bytes(32 * mebibyte), {false, true, 0}), parallel_tiles);
-  EXPECT_EQ(choose_host_method(contiguous_bytes(32 * mebibyte), {true, false, 0}), one_row);
+  EXPECT_EQ(choose_host_method(contiguous_bytes(mebibyte), {true, true, true}), parallel_stream);
+  EXPECT_EQ(choose_host_method(contiguous_bytes(32 * mebibyte), {false, true, false}), parallel_tiles);
+  EXPECT_EQ(choose_host_method(contiguous_bytes(32 * mebibyte), {true, false, false}), one_row);
 }
 
 TEST(CopyPlans, HostTilesCoverEveryElementOnce) {
@@ -303,14 +303,15 @@ TEST(CopyPlans, ATransferIsStagedIfTheHostMustOrCanHelp) {
   EXPECT_EQ(choose_staging(contiguous_bytes(mebibyte), false, 2), Staging::if_pageable);
   EXPECT_EQ(choose_staging(contiguous_bytes(mebibyte), false, 1), Staging::none);
   EXPECT_EQ(choose_staging(contiguous_bytes(mebibyte - 1), false, 2), Staging::none);
+  EXPECT_EQ(choose_staging(contiguous_bytes(4 * mebibyte), false, 1), Staging::if_helped);
 }
 
-TEST(CopyPlans, StagesTakeEightMebibytesOrAThirtySecondOfTheTransfer) {
+TEST(CopyPlans, StagesTakeEightMebibytesOrAnEighthOfTheTransfer) {
   for_random_copies(2000, 28, [](const ViewDescriptor& to, const ViewDescriptor& from) {
     const CopyPlan plan = plan_over(to, from);
     const std::size_t pinned = transfer_stage_count * elements_per_stage(plan) * plan.to.element_bytes;
     EXPECT_GT(pinned, 0U);
-    EXPECT_LE(pinned, std::max(8 * mebibyte, destination_bytes(plan) / 32));
+    EXPECT_LE(pinned, std::max(8 * mebibyte, destination_bytes(plan) / 8));
   });
 }
 

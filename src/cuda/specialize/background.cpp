@@ -4,13 +4,14 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <csignal>
 #include <deque>
 #include <mutex>
 #include <thread>
 #include <vector>
 
 #include <granum/config.hpp>
+
+#include "core/system.hpp"
 
 #ifdef KOKKOS_ENABLE_OPENMP
 #include <omp.h>
@@ -62,18 +63,6 @@ Queue& queue() {
   return never_destroyed;
 }
 
-// A thread that is started meanwhile gets none of the program's signals.
-struct BlockedSignals {
-  BlockedSignals() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-  }
-  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
-
-  sigset_t before;
-};
-
 }  // namespace
 
 bool has_spare_core() { return queue().spare_cores > 0; }
@@ -82,7 +71,7 @@ void run_in_background(std::function<void()> job) {
   Queue& own = queue();
   const std::lock_guard lock(own.mutex);
   if (own.threads < std::clamp(own.spare_cores, 1, most_threads)) {
-    const BlockedSignals blocked;
+    const os::BlockedSignals blocked;
     std::thread(&Queue::serve, &own).detach();
     ++own.threads;
   }
