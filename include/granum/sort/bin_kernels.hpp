@@ -70,13 +70,15 @@ struct BinKernels {
 };
 
 // Gathers the rows of a View into an array in the order of a permutation, or copies the array back unchanged. A row is
-// all the elements with one first index. Consecutive values of i follow the View's memory.
-template <class T, class Size>
+// all the elements with one first index. Consecutive values of i follow the View's memory. A View that is known to
+// have rank 1 gets a short loop, which keeps more of its scattered loads in flight.
+template <class T, class Size, bool IsVector>
 struct PermuteRows {
   KOKKOS_FUNCTION void operator()(std::size_t i) const {
-    const std::size_t width = first_row.size();
+    const std::size_t width = IsVector ? 1 : first_row.size();
     const std::size_t row = width == 1 ? i : (rows_fastest ? i % rows : i / width);
-    T* const column = &first_row[width == 1 ? 0 : (rows_fastest ? i / rows : i % width)];
+    T* const column =
+        IsVector ? first_row.dense_data() : &first_row[width == 1 ? 0 : (rows_fastest ? i / rows : i % width)];
     if (gathers)
       sorted[i] = column[(permutation[row] - first_key) * row_stride];
     else

@@ -150,16 +150,17 @@ class BinSort {
   template <class Exec, class Values>
   void impl_permute_rows(const Exec& exec, const Values& values, int begin) const {
     using T = typename Values::value_type;
+    constexpr bool is_vector = requires { requires Values::rank() == 1; };
     const std::size_t rows = sort_order.size();
     const bool rows_fastest = granum::detail::is_first_fastest(values);
     const auto first_row = granum::detail::Flat<T>::row_of(values, begin, rows_fastest);
     const auto sorted =
         granum::detail::spare_array<T>(exec, impl_label("sorted_values").c_str(), rows * first_row.size());
     for (const bool gathers : {true, false})
-      Kokkos::parallel_for(
-          "Kokkos::Sort::CopyPermute", RangePolicy<Exec>(exec, 0, sorted.size()),
-          granum::detail::PermuteRows<T, size_type>{first_row, rows, values.stride(0), rows_fastest, sort_order.data(),
-                                                    static_cast<size_type>(range_begin), sorted.data(), gathers});
+      Kokkos::parallel_for("Kokkos::Sort::CopyPermute", RangePolicy<Exec>(exec, 0, sorted.size()),
+                           granum::detail::PermuteRows<T, size_type, is_vector>{
+                               first_row, rows, values.stride(0), rows_fastest, sort_order.data(),
+                               static_cast<size_type>(range_begin), sorted.data(), gathers});
   }
 
   // A call without an instance first waits for all instances, and is complete on return.
