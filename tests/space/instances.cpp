@@ -105,6 +105,8 @@ TEST_EVERY_SPACE(Instances, KernelsOfOneInstanceTakeTurns) {
 
 TEST(Instances, HostPartitionsRunSideBySide) {
   using Exec = Kokkos::DefaultHostExecutionSpace;
+  if (Exec().concurrency() == 1 && std::string_view(Exec::name()) != "Serial")
+    GTEST_SKIP() << "the parts would take turns on the one thread";
   const auto parts = partition_space(Exec(), 1, 1);
   std::atomic<int> arrived = 0;
   // Each kernel ends only once the other has begun.
